@@ -1,0 +1,51 @@
+# Turns cargo's artifacts into the libraries that clients link, in library_dir, and installs them.
+
+set(library_dir "${PROJECT_BINARY_DIR}/lib")
+file(MAKE_DIRECTORY "${library_dir}")
+
+# Builds every library. The gpumem:: targets depend on it.
+add_custom_target(gpumem_libraries ALL)
+
+# Not CMAKE_LINKER, which may be lld or gold: those lack options that prelink.cmake uses.
+find_program(GPUMEM_GNU_LD NAMES ld.bfd ld REQUIRED DOC "GNU ld, to prelink the static library")
+
+function(gpumem_ship_library package type)
+  add_custom_target(${package}_${type} DEPENDS ${ARGN})
+  add_dependencies(${package}_${type} ${package}_cargo)
+  add_dependencies(gpumem_libraries ${package}_${type})
+  install(FILES ${ARGN} TYPE LIB)
+endfunction()
+
+# lib<package>.so.X.Y.Z and its two links.
+function(gpumem_add_shared_library package)
+  set(built "${cargo_output_dir}/lib${package}.so")
+  set(link_name "lib${package}.so")
+  set(soname "${link_name}.${PROJECT_VERSION_MAJOR}")
+  set(real_name "${link_name}.${PROJECT_VERSION}")
+  set(files ${real_name} ${soname} ${link_name})
+  list(TRANSFORM files PREPEND "${library_dir}/")
+  add_custom_command(OUTPUT ${files}
+    COMMAND "${CMAKE_COMMAND}" -E copy "${built}" ${real_name}
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink ${real_name} ${soname}
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink ${soname} ${link_name}
+    DEPENDS "${built}"
+    WORKING_DIRECTORY "${library_dir}"
+    COMMENT "Staging ${real_name}"
+    VERBATIM)
+  gpumem_ship_library(${package} shared ${files})
+endfunction()
+
+# lib<package>.a, with the same global symbols as the shared library.
+function(gpumem_add_static_library package)
+  set(built "${cargo_output_dir}/lib${package}")
+  set(archive "${library_dir}/lib${package}.a")
+  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/prelink.cmake")
+  add_custom_command(OUTPUT "${archive}"
+    COMMAND "${CMAKE_COMMAND}" "-DINPUT=${built}.a" "-DEXPORTS_OF=${built}.so" "-DOUTPUT=${archive}"
+            "-DLD=${GPUMEM_GNU_LD}" "-DNM=${CMAKE_NM}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}"
+            -P "${script}"
+    DEPENDS "${built}.a" "${built}.so" "${script}"
+    COMMENT "Prelinking lib${package}.a"
+    VERBATIM)
+  gpumem_ship_library(${package} static "${archive}")
+endfunction()
