@@ -1,0 +1,66 @@
+#!/usr/bin/env python3
+"""Measures libgpumem and its peers on the same work, and reports the results."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from benchlib import launch, matrix, report
+from benchlib.results import Results
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "gpu" / "benches"
+DOCS = ROOT / "docs" / "performance.md"
+
+
+def names(text: str) -> list[str]:
+    return text.split(",")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(description=__doc__)
+    commands = top.add_subparsers(dest="command", required=True)
+    run = commands.add_parser("run", help="measure; with GPUMEM_GPU=no, only libgpumem's host backend")
+    run.add_argument("--output", type=Path, required=True, help="the JSON file to write")
+    run.add_argument("--batch", type=int, default=12, help="runners that set up together (12)")
+    run.add_argument("--seconds", type=float, default=float("inf"), help="start nothing after this long")
+    listing = commands.add_parser("list", help="print the runner command of each cell")
+    for command in (run, listing):
+        command.add_argument("--build", type=Path, default=BUILD, help="the folder that holds the runners")
+        for name, known in matrix.known_names().items():
+            command.add_argument(f"--{name}", type=names, metavar="A,B", help="of: " + ", ".join(known))
+    show = commands.add_parser("report", help="print results; later files override earlier ones")
+    show.add_argument("files", type=Path, nargs="+")
+    show.add_argument(
+        "--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md and its chart"
+    )
+    return top
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.command == "report":
+        results = Results.load(args.files)
+        print(report.text(results))
+        if args.docs:
+            report.update_docs(results, args.docs)
+        return 0
+    cells = matrix.select(args.suites, args.contenders, args.rows, launch.on_gpu())
+    if args.command == "list":
+        for cell in cells:
+            print(f"{cell.key}:", *launch.command(cell, args.build))
+        return 0
+    results = launch.run(cells, args.build.resolve(), args.output, args.batch, args.seconds)
+    print(report.text(results))
+    return 1 if results.with_status("error") or results.with_status("skipped") else 0
+
+
+def main() -> int:
+    try:
+        return execute(parser().parse_args())
+    except (OSError, ValueError) as error:
+        print(f"bench.py: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

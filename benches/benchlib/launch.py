@@ -1,0 +1,144 @@
+"""Runs cells. A batch of runners loads libraries and creates contexts together, then they take turns."""
+
+import contextlib
+import datetime
+import json
+import os
+import platform
+import re
+import select
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from . import traces
+from .matrix import RUNNERS, SUITES, TRACES, Cell
+from .results import Record, Results
+
+SET_UP_SECONDS = 60
+TURN_SECONDS = 60
+
+
+def on_gpu() -> bool:
+    return os.environ.get("GPUMEM_GPU") != "no"
+
+
+def command(cell: Cell, build: Path) -> list[str]:
+    settings = cell.settings()
+    if "trace" in settings:
+        settings["trace"] = str(traces.converted_path(cell.row, build))
+    return [str(build / RUNNERS[cell.contender]), cell.contender, *(f"{k}={v}" for k, v in settings.items())]
+
+
+def environment(cell: Cell, peaks: dict[str, int]) -> dict[str, str]:
+    variables = dict(os.environ)
+    variables.pop("PYTORCH_ALLOC_CONF", None)
+    variables["PYTORCH_CUDA_ALLOC_CONF"] = f"expandable_segments:{cell.contender == 'torch_expandable'}"
+    fill = SUITES[cell.suite].fill
+    if fill and not on_gpu():
+        variables["GPUMEM_LIMIT"] = str(int(peaks[cell.row] / fill))
+    return variables
+
+
+class Runner:
+    """A runner process, held between its set-up and its measurement."""
+
+    def __init__(self, arguments: list[str], variables: dict[str, str] | None = None) -> None:
+        self.process = subprocess.Popen(
+            [*arguments, "wait=1"], env=variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+        )
+        self.first_line = b""
+
+    def wait_until_ready(self, deadline: float) -> None:
+        assert self.process.stdout
+        if select.select([self.process.stdout], [], [], max(deadline - time.monotonic(), 0))[0]:
+            self.first_line = self.process.stdout.readline()
+        else:
+            self.stop()
+
+    def measure(self) -> Record:
+        """Returns once the process has gone, and its memory with it."""
+        if self.process.returncode is not None:
+            return {"status": "error", "message": f"not ready after {SET_UP_SECONDS} s"}
+        try:
+            output = self.first_line + self.process.communicate(b"go\n", TURN_SECONDS)[0]
+        except subprocess.TimeoutExpired:
+            self.stop()
+            return {"status": "error", "message": f"no answer in {TURN_SECONDS} s"}
+        try:
+            return dict(json.loads(output.splitlines()[-1]))
+        except (IndexError, ValueError):
+            return {"status": "error", "message": f"no record, exit status {self.process.returncode}"}
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+def first_match(path: str, pattern: str) -> str:
+    with contextlib.suppress(OSError):
+        if found := re.search(pattern, Path(path).read_text()):
+            return found[1]
+    return "unknown"
+
+
+def describe_machine(gpu: Record) -> dict[str, str]:
+    if gpu["status"] != "ok":
+        raise ValueError(f"cannot use the GPU: {gpu['message']}; GPUMEM_GPU=no measures the host backend")
+    cuda = int(gpu.get("cuda", 0))
+    return {
+        "card": str(gpu.get("card", "no GPU (host backend)")),
+        "driver": first_match("/proc/driver/nvidia/version", r"\s(\d+\.\d+[.\d]*)\s"),
+        "cuda": f"{cuda // 1000}.{cuda % 1000 // 10}" if cuda else "none",
+        "cpu": first_match("/proc/cpuinfo", r"model name\s*: (.*)"),
+        "cores": str(os.cpu_count()),
+        "kernel": platform.release(),
+        "date": datetime.datetime.now(datetime.timezone.utc).date().isoformat(),
+        "options": " ".join(f"{k}={v}" for k, v in sorted(os.environ.items()) if k.startswith("GPUMEM_")),
+    }
+
+
+def start_batch(
+    cells: list[Cell], build: Path, peaks: dict[str, int], cleanup: contextlib.ExitStack
+) -> dict[Cell, Runner]:
+    runners = {}
+    for cell in cells:
+        runners[cell] = Runner(command(cell, build), environment(cell, peaks))
+        cleanup.callback(runners[cell].stop)
+    deadline = time.monotonic() + SET_UP_SECONDS
+    for runner in runners.values():
+        runner.wait_until_ready(deadline)
+    return runners
+
+
+def run(cells: list[Cell], build: Path, output: Path, batch: int, seconds: float) -> Results:
+    """Measures the cells in order, saving after each. Progress goes to stderr."""
+    if batch < 1:
+        raise ValueError("--batch must be at least 1")
+    start = time.monotonic()
+    describe = [str(build / "bench_gpumem"), "harness_only", "task=describe"]
+    with contextlib.ExitStack() as cleanup:
+        # Never given a turn: without one open context the driver may shut the card down between batches.
+        cleanup.callback(Runner(describe).stop)
+        probe = Runner(describe)
+        peaks = {name: traces.convert(name, build) for name in TRACES if any(c.row == name for c in cells)}
+        results = Results(describe_machine(probe.measure()))
+        built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]
+        results.cells = {cell.key: {"status": "skipped" if cell in built else "missing"} for cell in cells}
+        results.save(output)
+
+        set_up = 0.0
+        while built and time.monotonic() - start < seconds:
+            before = time.monotonic()
+            runners, built = start_batch(built[:batch], build, peaks, cleanup), built[batch:]
+            set_up += time.monotonic() - before
+            for cell, runner in runners.items():
+                before = time.monotonic()
+                if before - start < seconds:
+                    record = runner.measure() | {"turn_seconds": round(time.monotonic() - before, 3)}
+                    results.cells[cell.key] = record
+                    results.save(output)
+            elapsed = time.monotonic() - start
+            print(f"{elapsed:.0f} s ({set_up:.0f} s setting up), {len(built)} cells left", file=sys.stderr)
+    return results

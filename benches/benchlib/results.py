@@ -1,0 +1,59 @@
+"""The results file: a description of the machine, and the record each runner printed."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from .matrix import Cell
+
+Record = dict[str, float | str]
+
+
+@dataclass
+class Results:
+    machine: dict[str, str]
+    cells: dict[str, Record] = field(default_factory=dict)
+    runs: int = 1
+
+    @classmethod
+    def load(cls, paths: list[Path]) -> "Results":
+        try:
+            parts = [cls(**json.loads(path.read_text())) for path in paths]
+        except (TypeError, json.JSONDecodeError) as error:
+            raise ValueError(f"not a results file: {error}") from error
+        if len({part.machine["card"] for part in parts}) > 1:
+            raise ValueError("these results come from different cards and cannot be merged")
+        cells = {key: record for part in parts for key, record in part.cells.items()}
+        return cls(parts[-1].machine, cells, len(parts))
+
+    def save(self, path: Path) -> None:
+        """Replaces the file in one step, so that a killed run leaves valid JSON."""
+        draft = path.with_name(path.name + ".part")
+        draft.write_text(json.dumps(asdict(self), indent=1) + "\n")
+        draft.replace(path)
+
+    def status(self, cell: Cell) -> str | None:
+        """ok, oom, over (out of time), error, missing (not built) or skipped; None if not asked for."""
+        return str(self.cells[cell.key]["status"]) if cell.key in self.cells else None
+
+    def with_status(self, status: str) -> dict[str, Record]:
+        return {key: record for key, record in self.cells.items() if record["status"] == status}
+
+    def number(self, cell: Cell, name: str) -> float | None:
+        value = self.cells.get(cell.key, {}).get(name)
+        return value if isinstance(value, int | float) else None
+
+    def warm_ns(self, cell: Cell) -> float | None:
+        warm = self.number(cell, "warm_ns")
+        if warm is None and cell.contender == "cudaMalloc" and self.status(cell) == "ok":
+            return self.number(cell, "watched_ns") or self.number(cell, "cold_ns")
+        return warm
+
+    def live_over_held(self, cell: Cell) -> float | None:
+        # On the host backend there is no driver to ask, so libgpumem's own count stands in.
+        held = self.number(cell, "held_bytes") or self.number(cell, "warm_counted_held_bytes")
+        return ratio(self.number(cell, "peak_live_bytes"), held)
+
+
+def ratio(top: float | None, bottom: float | None) -> float | None:
+    return top / bottom if top is not None and bottom else None

@@ -1,0 +1,136 @@
+"""The project's performance goals, checked against results. A figure with a missing input is left unknown."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from .matrix import ARENA, ASYNC, MAIN_ROWS, PEERS, PINNED, PLAIN, POOL_PEERS, TRACES, Cell
+from .results import Results, ratio
+from .tables import Measure, Table, host_bytes_per_block
+
+
+@dataclass
+class Target:
+    name: str
+    value: float | None
+    goals: tuple[float, ...]  # the first is required, a second is the aim beyond it
+    at_most: bool = False
+
+    def verdict(self, goal: float) -> str:
+        if self.value is None:
+            return "unknown"
+        return "met" if (self.value <= goal if self.at_most else self.value >= goal) else "MISSED"
+
+    def row(self) -> list[str]:
+        sign = "<=" if self.at_most else ">="
+        goals = ", ".join(f"{sign} {goal:g} {self.verdict(goal)}" for goal in self.goals)
+        if self.value is None:
+            return [self.name, "-", goals]
+        return [self.name, format(self.value, ",.0f" if abs(self.value) >= 100 else ".3g"), goals]
+
+
+def over_all(combine: Callable[[list[float]], float], values: Iterable[float | None]) -> float | None:
+    """Unknown if any value is: dropping a row that failed would flatter the rest."""
+    listed = list(values)
+    known = [value for value in listed if value is not None]
+    return combine(known) if len(known) == len(listed) else None
+
+
+def fastest_peer(measure: Measure, row: str) -> tuple[float, str] | None:
+    times = [(measure(Cell("main", row, peer)), peer) for peer in PEERS]
+    return min(((time, peer) for time, peer in times if time is not None), default=None)
+
+
+def lead(measure: Measure, row: str, contender: str) -> float | None:
+    """How many times faster than the row's fastest peer."""
+    best = fastest_peer(measure, row)
+    return ratio(best[0], measure(Cell("main", row, contender))) if best else None
+
+
+def leads(results: Results) -> Table:
+    def jittered(cell: Cell) -> float | None:
+        return results.number(cell, "jittered_ns")
+
+    def show(value: float | None) -> str:
+        return "-" if value is None else f"{value:.2f}"
+
+    columns = [
+        [lead(measure, row, contender) for row in MAIN_ROWS]
+        for measure in (results.warm_ns, jittered)
+        for contender in (ASYNC, ARENA)
+    ]
+    rows = [
+        [row, best[1], *(show(column[index]) for column in columns)]
+        for index, row in enumerate(MAIN_ROWS)
+        if (best := fastest_peer(results.warm_ns, row))
+    ]
+    if rows:
+        rows.append(["geometric mean", "", *(show(over_all(geometric_mean, column)) for column in columns)])
+    header = ["", "fastest warm peer", ASYNC, ARENA, "async, jittered", "arena, jittered"]
+    return Table("Times faster than the fastest peer", header, rows)
+
+
+def speed_up(measure: Measure, suite: str, row: str, ours: str, theirs: str) -> float | None:
+    return ratio(measure(Cell(suite, row, theirs)), measure(Cell(suite, row, ours)))
+
+
+def finished(results: Results, suite: str, contender: str) -> float | None:
+    statuses = [results.status(Cell(suite, trace, contender)) for trace in TRACES]
+    return None if {None, "skipped", "missing"} & set(statuses) else statuses.count("ok")
+
+
+def packing_gap(results: Results, trace: str, peers: tuple[str, ...]) -> float | None:
+    ours = results.live_over_held(Cell("main", trace, ASYNC))
+    theirs = [value for peer in peers if (value := results.live_over_held(Cell("main", trace, peer)))]
+    return ours - max(theirs) if ours is not None and theirs else None
+
+
+def targets(results: Results) -> Iterator[Target]:
+    warm = results.warm_ns
+
+    def cold(cell: Cell) -> float | None:
+        return results.number(cell, "cold_ns")
+
+    def worst_trace(measure: Measure, suite: str, ours: str, theirs: str) -> float | None:
+        return over_all(min, (speed_up(measure, suite, trace, ours, theirs) for trace in TRACES))
+
+    stream_leads = [lead(warm, row, ASYNC) for row in MAIN_ROWS]
+    arena_leads = [lead(warm, row, ARENA) for row in MAIN_ROWS]
+    yield Target("async vs fastest peer, worst row", over_all(min, stream_leads), (1, 2))
+    yield Target("async vs fastest peer, geomean", over_all(geometric_mean, stream_leads), (3, 5))
+    yield Target("arena vs fastest peer, geomean", over_all(geometric_mean, arena_leads), (10,))
+    first_pass = worst_trace(cold, "main", ASYNC, "cudaMallocAsync")
+    yield Target("async vs cudaMallocAsync, cold, worst trace", first_pass, (1,))
+    for name, peers in (("pool", POOL_PEERS), ("of all peers", PEERS)):
+        gap = over_all(min, (packing_gap(results, trace, peers) for trace in TRACES))
+        yield Target(f"async live/held minus best {name}, worst trace", gap, (-0.03, -0.01))
+
+    plain = [speed_up(warm, "main", trace, PLAIN, "cudaMalloc") for trace in TRACES]
+    yield Target("malloc vs cudaMalloc, worst trace", over_all(min, plain), (2,))
+    yield Target("malloc vs cudaMalloc, geomean of traces", over_all(geometric_mean, plain), (4,))
+    yield Target("malloc at 90% full, traces finished", finished(results, "full_90", PLAIN), (len(TRACES),))
+    yield Target("async at 97% full, traces finished", finished(results, "full_97", ASYNC), (len(TRACES),))
+    full = worst_trace(warm, "full_97", ASYNC, "cudaMalloc")
+    yield Target("async vs cudaMalloc at 97% full, worst trace", full, (5,))
+
+    one, eight = Cell("scaling", "threads_1", ASYNC), Cell("main", "threads_8", ASYNC)
+    few, many = Cell("scaling", "small_1k", ASYNC), Cell("scaling", "small_1m", ASYNC)
+    yield Target("async, work of 8 threads over 1", ratio(warm(one), warm(eight)), (6,))
+    yield Target("async, time at 1M live over 1k", ratio(warm(many), warm(few)), (4,), at_most=True)
+    yield Target(
+        "async, host bytes per block at 1M", host_bytes_per_block(results, many), (150,), at_most=True
+    )
+
+    pairs = (speed_up(warm, "pinned", row, PINNED, "cudaHostAlloc") for row in ("pinned_4k", "pinned_64m"))
+    yield Target("pinned vs cudaHostAlloc, warm, worst size", over_all(min, pairs), (100,))
+    first = speed_up(cold, "pinned", "first_1g", PINNED, "cudaHostAlloc")
+    yield Target("pinned vs cudaHostAlloc, first 1 GiB", first, (4,))
+    ours, theirs = (
+        results.number(Cell("pinned", "first_1g", name), "upload_bytes_per_second")
+        for name in (PINNED, "cudaHostAlloc")
+    )
+    yield Target("pinned vs cudaHostAlloc, copy speed", ratio(ours, theirs), (0.97,))
+
+
+def table(results: Results) -> Table:
+    return Table("Goals", ["", "measured", "goal"], [target.row() for target in targets(results)])

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <chrono>
+
+namespace bench {
+
+using Time = std::chrono::steady_clock::time_point;
+using Duration = std::chrono::steady_clock::duration;
+
+inline Time now() { return std::chrono::steady_clock::now(); }
+inline double seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
+
+}  // namespace bench

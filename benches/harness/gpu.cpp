@@ -1,0 +1,146 @@
+#include "gpu.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string_view>
+#include <thread>
+
+#include "clock.hpp"
+
+namespace bench::gpu {
+namespace {
+
+void *driver = nullptr;
+void *context = nullptr;
+
+template <class... Args>
+class DriverCall {
+ public:
+  explicit DriverCall(const char *symbol)
+      : symbol_(symbol), function_(reinterpret_cast<int (*)(Args...)>(dlsym(driver, symbol))) {
+    if (!function_) throw std::runtime_error(std::string("the driver has no ") + symbol);
+  }
+
+  void operator()(Args... args) const {
+    if (int code = function_(args...)) [[unlikely]] {
+      throw std::runtime_error(std::string(symbol_) + " failed with code " + std::to_string(code));
+    }
+  }
+
+ private:
+  const char *symbol_;
+  int (*function_)(Args...);
+};
+
+// The arguments' types must be exactly those of the driver's prototype.
+template <class... Args>
+void call(const char *symbol, Args... args) {
+  const DriverCall<Args...> function(symbol);
+  function(args...);
+}
+
+uint64_t allocate(size_t bytes) {
+  uint64_t address = 0;
+  call("cuMemAlloc_v2", &address, bytes);
+  return address;
+}
+
+constexpr int kDevice = 0;
+
+}  // namespace
+
+void open() {
+  const char *option = std::getenv("GPUMEM_GPU");
+  if (option && std::string_view(option) == "no") return;
+  driver = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!driver) throw std::runtime_error(std::string("no CUDA driver: ") + dlerror());
+  call("cuInit", 0u);
+  call("cuDevicePrimaryCtxRetain", &context, kDevice);
+  bind_this_thread();
+}
+
+bool present() { return context != nullptr; }
+
+void bind_this_thread() {
+  if (present()) call("cuCtxSetCurrent", context);
+}
+
+Stream create_stream() {
+  if (!present()) {
+    // The host backend only tells handles apart.
+    return reinterpret_cast<Stream>(new uint64_t);
+  }
+  constexpr unsigned kNonBlocking = 1;
+  Stream stream = nullptr;
+  call("cuStreamCreate", &stream, kNonBlocking);
+  return stream;
+}
+
+void synchronize() {
+  if (present()) call("cuCtxSynchronize");
+}
+
+size_t free_bytes() {
+  if (!present()) return 0;
+  static const DriverCall<size_t *, size_t *> get_info("cuMemGetInfo_v2");
+  size_t free = 0, total = 0;
+  get_info(&free, &total);
+  return free;
+}
+
+void settle() {
+  for (int look = 0; look < 100; ++look) {
+    const size_t before = free_bytes();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (free_bytes() == before) return;
+  }
+  throw std::runtime_error("free memory keeps changing: is another program using the card?");
+}
+
+void fill_until_free(size_t bytes) {
+  if (free_bytes() < bytes) throw std::runtime_error("the card has too little free memory for this row");
+  // Page tables for a huge block come out of free memory too, so stop short, look again and top up.
+  for (size_t margin : {size_t{512} << 20, size_t{16} << 20, size_t{0}}) {
+    const size_t free = free_bytes();
+    if (free >= bytes + margin + kGranule) allocate((free - bytes - margin) / kGranule * kGranule);
+  }
+}
+
+double upload_speed(const void *source, size_t bytes) {
+  const uint64_t target = allocate(bytes);
+  double fastest = 0;
+  for (int copy = 0; copy < 3; ++copy) {
+    const Time start = now();
+    call("cuMemcpyHtoD_v2", target, source, bytes);
+    synchronize();
+    fastest = std::max(fastest, static_cast<double>(bytes) / seconds(now() - start));
+  }
+  return fastest;
+}
+
+void query_stream(Stream stream) {
+  static const DriverCall<Stream, int *> is_capturing("cuStreamIsCapturing");
+  static const DriverCall<Stream, unsigned long long *> get_id("cuStreamGetId");
+  int status;
+  unsigned long long id;
+  is_capturing(stream, &status);
+  get_id(stream, &id);
+}
+
+std::string name() {
+  char text[256] = {};
+  call("cuDeviceGetName", &text[0], static_cast<int>(sizeof text - 1), kDevice);
+  return text;
+}
+
+int cuda_version() {
+  int version = 0;
+  call("cuDriverGetVersion", &version);
+  return version;
+}
+
+}  // namespace bench::gpu

@@ -1,0 +1,39 @@
+// What the harness itself needs from the GPU. It loads the driver at run time, so it builds without a
+// toolkit, and under GPUMEM_GPU=no it leaves the GPU alone so that the host backend can be profiled.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+struct CUstream_st;
+
+namespace bench {
+
+using Stream = CUstream_st *;
+
+namespace gpu {
+
+// Creates the first device's primary context and makes it current. Every other call needs this one first.
+void open();
+bool present();
+void bind_this_thread();
+Stream create_stream();
+void synchronize();
+
+size_t free_bytes();
+// Waits, for two seconds at most, until free memory stops changing: the last runner's may return late.
+void settle();
+// Takes memory for good, until only `bytes` are free, give or take one granule.
+void fill_until_free(size_t bytes);
+// Bytes per second of the fastest of a few copies from `source` to the device.
+double upload_speed(const void *source, size_t bytes);
+// Asks whether the stream is capturing and for its id: the least a safe stream call has to do.
+void query_stream(Stream stream);
+
+std::string name();
+int cuda_version();
+
+inline constexpr size_t kGranule = size_t{2} << 20;
+
+}  // namespace gpu
+}  // namespace bench

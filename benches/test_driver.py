@@ -1,0 +1,120 @@
+"""Tests of the benchmark's driver. They need no build and no GPU."""
+
+import contextlib
+import io
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+from xml.etree import ElementTree
+
+from benchlib import launch, matrix, report, targets, traces
+from benchlib.matrix import ASYNC, MAIN_ROWS, Cell
+from benchlib.results import Results
+
+HEADER = "Thread,Time,Action,Pointer,Size,Stream"
+MACHINE = dict.fromkeys(("card", "driver", "cuda", "cpu", "cores", "date", "options"), "test")
+
+
+def log(*calls):
+    return [HEADER, *(f"0,0,{action},{pointer},{size},0" for action, pointer, size in calls)]
+
+
+def eight_rows():
+    """The stream calls are 4x faster than the best peer, but for one row where they are 2x slower."""
+    results = Results(MACHINE)
+    for row in MAIN_ROWS:
+        for contender, time in ((ASYNC, 800 if row == "live_1k" else 100), ("torch", 400), ("rmm_pool", 900)):
+            results.cells[Cell("main", row, contender).key] = {"status": "ok", "warm_ns": time}
+        results.cells[Cell("main", row, "rmm_arena").key] = {"status": "over"}
+    return results
+
+
+def target(results, name):
+    return next(target for target in targets.targets(results) if target.name == name)
+
+
+class WithFolder(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+
+class Traces(WithFolder):
+    def test_slots_are_reused_and_leftovers_freed(self):
+        ops = traces.encode(
+            log(("allocate", "a", 5), ("allocate", "b", 7), ("free", "a", 5), ("allocate", "c", 9))
+        )
+        self.assertEqual(
+            [divmod(op, 1 << 24) for op in ops], [(5, 0), (7, 1), (0, 0), (9, 0), (0, 1), (0, 0)]
+        )
+        self.assertEqual(traces.peak_live_bytes(ops), 16)
+
+    def test_a_free_without_an_allocation_is_refused(self):
+        with self.assertRaisesRegex(ValueError, "call 1 .* cannot free a"):
+            traces.encode(log(("free", "a", 5)))
+
+    def test_a_recorded_trace_has_its_documented_peak(self):
+        self.assertAlmostEqual(traces.convert("resnet_train", self.folder) / 2**20, 5823, delta=1)
+
+
+class Filters(unittest.TestCase):
+    def test_filters_combine(self):
+        cells = matrix.select(["main", "full_97"], [ASYNC, "torch"], ["gpt2_varlen"], on_gpu=False)
+        self.assertEqual(cells, [Cell("main", "gpt2_varlen", ASYNC), Cell("full_97", "gpt2_varlen", ASYNC)])
+
+    def test_an_unknown_name_is_refused(self):
+        with self.assertRaisesRegex(ValueError, "unknown rows: gpt3"):
+            matrix.select(None, None, ["gpt3"], on_gpu=True)
+
+
+class Goals(unittest.TestCase):
+    def test_a_lost_row_is_missed_whatever_the_mean(self):
+        worst = target(eight_rows(), "async vs fastest peer, worst row")
+        mean = target(eight_rows(), "async vs fastest peer, geomean")
+        self.assertEqual((worst.value, worst.verdict(1)), (0.5, "MISSED"))
+        self.assertAlmostEqual(mean.value, (4**7 * 0.5) ** (1 / 8))
+        self.assertEqual((mean.verdict(3), mean.verdict(5)), ("met", "MISSED"))
+
+    def test_a_failed_row_leaves_the_mean_unknown(self):
+        results = eight_rows()
+        results.cells[Cell("main", "live_1k", ASYNC).key] = {"status": "oom"}
+        self.assertEqual(target(results, "async vs fastest peer, geomean").verdict(3), "unknown")
+
+
+class Docs(WithFolder):
+    def test_only_the_text_between_the_markers_changes(self):
+        page = self.folder / "page.md"
+        page.write_text(f"above\n{report.BEGIN}\nstale\n{report.END}\nbelow\n")
+        report.update_docs(eight_rows(), page)
+        written = page.read_text()
+        self.assertTrue(written.startswith("above\n") and written.endswith("\nbelow\n"))
+        self.assertNotIn("stale", written)
+        self.assertIn("| live_1k | 800 | 900 | over | 400 |", written)
+        circles = ElementTree.parse(self.folder / "page.svg").findall("{*}circle")
+        self.assertEqual(len(circles), 2 * len(MAIN_ROWS) + len(matrix.PEERS))
+        report.update_docs(eight_rows(), page)
+        self.assertEqual(page.read_text(), written)
+
+    def test_results_of_different_cards_do_not_merge(self):
+        Results(MACHINE).save(self.folder / "a")
+        Results(MACHINE | {"card": "other"}).save(self.folder / "b")
+        with self.assertRaisesRegex(ValueError, "different cards"):
+            Results.load([self.folder / "a", self.folder / "b"])
+
+
+class Launching(WithFolder):
+    def runner(self, name, script):
+        (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (self.folder / name).chmod(0o755)
+
+    def test_a_crashed_a_hung_and_an_absent_runner_do_not_stop_the_rest(self):
+        self.runner("bench_cuda", "exit 3")
+        self.runner("bench_rmm", "echo ready; exec sleep 30")
+        self.runner("bench_gpumem", """echo ready; read -r _; echo '{"status": "ok"}'""")
+        cells = [Cell("main", "one_block", name) for name in ("cudaMalloc", "rmm_pool", "torch", ASYNC)]
+        with mock.patch.object(launch, "TURN_SECONDS", 1), contextlib.redirect_stderr(io.StringIO()):
+            launch.run(cells, self.folder, self.folder / "out.json", batch=2, seconds=60)
+        saved = Results.load([self.folder / "out.json"])
+        self.assertEqual([saved.status(cell) for cell in cells], ["error", "error", "missing", "ok"])
