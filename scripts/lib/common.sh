@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Paths and CMake helpers shared by the scripts.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+# One directory for all the CMake builds, so that each profile is compiled once.
+cargo_target_dir=$build/cargo
+
+say() { printf '==> %s\n' "$*"; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+# Prints the comment at the top of the running script.
+usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
+
+# cmake_build SOURCE_DIR BUILD_DIR [CMAKE_ARGUMENT...]
+cmake_build() {
+  cmake -G Ninja -S "$1" -B "$2" --log-level=WARNING "${@:3}"
+  cmake --build "$2" --parallel "$(nproc)"
+}
+
+# cmake_build_client SOURCE_DIR BUILD_DIR PREFIX [CMAKE_ARGUMENT...]: builds against the package in PREFIX.
+cmake_build_client() {
+  cmake_build "$1" "$2" -Ugpumem_DIR -DCMAKE_PREFIX_PATH="$3" "${@:4}"
+}
+
+# install_package PROFILE PREFIX
+install_package() {
+  cmake_build "$root" "$build/$1" -DGPUMEM_CARGO_PROFILE="$1" -DGPUMEM_CARGO_TARGET_DIR="$cargo_target_dir" \
+    -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_INSTALL_MESSAGE=NEVER
+  cmake --install "$build/$1" --prefix "$2"
+}
