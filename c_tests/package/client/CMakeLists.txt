@@ -1,0 +1,33 @@
+# A user's project, in one LANGUAGE, that gets libgpumem by one ROUTE and links it shared and static.
+cmake_minimum_required(VERSION 3.20...3.31)
+project(client LANGUAGES ${LANGUAGE})
+
+if(ROUTE STREQUAL find_package)
+  find_package(gpumem ${WANTED_VERSION} REQUIRED)
+  # Two dependencies of one project may each ask.
+  find_package(gpumem REQUIRED)
+elseif(ROUTE STREQUAL add_subdirectory)
+  add_subdirectory("${SOURCES}" gpumem EXCLUDE_FROM_ALL)
+elseif(ROUTE STREQUAL FetchContent)
+  include(FetchContent)
+  FetchContent_Declare(gpumem SOURCE_DIR "${SOURCES}")
+  FetchContent_MakeAvailable(gpumem)
+else()
+  message(FATAL_ERROR "Unknown ROUTE '${ROUTE}'.")
+endif()
+
+if(LANGUAGE STREQUAL Fortran)
+  set(source client.f90)
+else()
+  set(source client.c)
+  set_source_files_properties(client.c PROPERTIES LANGUAGE ${LANGUAGE})
+endif()
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 11)
+set(CMAKE_${LANGUAGE}_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Werror -pedantic)
+
+add_executable(shared_client ${source})
+target_link_libraries(shared_client PRIVATE gpumem::gpumem)
+add_executable(static_client ${source})
+target_link_libraries(static_client PRIVATE gpumem::static)
