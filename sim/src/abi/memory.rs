@@ -1,0 +1,185 @@
+//! Allocation calls, pointer queries and IPC.
+
+use std::ffi::c_void;
+
+use super::call::Call;
+use super::{Out, put, put_optional, required};
+use crate::error::{Result, Status, require, valid};
+use crate::memory::{IpcHandle, Kind, Owner, Region, SMALL_ALIGNMENT};
+use crate::model::Finalizer;
+use crate::model::work::Work;
+
+const CONTEXT: i32 = 1;
+const MEMORY_TYPE: i32 = 2;
+const BUFFER_ID: i32 = 7;
+const IS_MANAGED: i32 = 8;
+const DEVICE_ORDINAL: i32 = 9;
+const RANGE_START_ADDR: i32 = 11;
+const RANGE_SIZE: i32 = 12;
+
+/// Unified addressing maps all pinned memory, asked or not.
+const HOST_DEVICEMAP: u32 = 2;
+
+fn allocate(call: &mut Call, bytes: u64, kind: Kind) -> Result<&mut Region> {
+    let owner = call.current()?;
+    call.check_capture_mode()?;
+    call.memory.allocate(bytes, kind, owner)
+}
+
+fn allocate_pinned(call: &mut Call, bytes: u64, flags: u32) -> Result<u64> {
+    let region = allocate(call, bytes, Kind::Pinned)?;
+    region.host_flags = flags | HOST_DEVICEMAP;
+    Ok(region.start)
+}
+
+/// Waits for the block's own context, and for no other, and then frees it.
+fn free(call: &mut Call, start: u64, kinds: &[Kind]) -> Result {
+    call.current()?;
+    if start == 0 {
+        return Ok(());
+    }
+    call.check_capture_mode()?;
+    let region = call.memory.block(start, kinds)?;
+    region.freed = true;
+    let (context, buffer_id) = (region.owner.context, region.buffer_id);
+    let work = call.context_work(context);
+    call.wait(&work)?;
+    if let Some(region) = call.memory.release(start, buffer_id) {
+        call.check_idle(&region);
+    }
+    call.healthy(context).map(drop)
+}
+
+fn is_host(region: &Region) -> bool {
+    matches!(region.kind, Kind::Pinned | Kind::Registered)
+}
+
+/// An attribute's value, and the width of its C type.
+fn attribute_of(region: &Region, attribute: i32) -> Result<(u64, usize)> {
+    Ok(match attribute {
+        CONTEXT => (region.owner.context, 8),
+        MEMORY_TYPE => (if is_host(region) { 1 } else { 2 }, 4),
+        BUFFER_ID => (region.buffer_id, 8),
+        IS_MANAGED => ((region.kind == Kind::Managed).into(), 4),
+        DEVICE_ORDINAL => (region.owner.device as u64, 4),
+        RANGE_START_ADDR => (region.start, 8),
+        RANGE_SIZE => (region.bytes, 8),
+        _ => return Err(Status::INVALID_VALUE),
+    })
+}
+
+driver_calls! { call;
+    (3020) fn cuMemGetInfo_v2(free: Out<u64>, total: Out<u64>) {
+        let device = call.current()?.device;
+        put_optional(free, call.memory.budgets[device].free());
+        put_optional(total, call.memory.budgets[device].capacity);
+        Ok(())
+    }
+
+    (3020) fn cuMemAlloc_v2(start: Out<u64>, bytes: u64) {
+        put(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
+    }
+
+    (3020) fn cuMemAllocPitch_v2(start: Out<u64>, pitch: Out<u64>, row_bytes: u64, rows: u64, element: u32) {
+        valid(matches!(element, 4 | 8 | 16))?;
+        let padded = row_bytes.checked_next_multiple_of(SMALL_ALIGNMENT).ok_or(Status::OUT_OF_MEMORY)?;
+        *required(pitch)? = padded;
+        put(start, || Ok(allocate(call, padded.saturating_mul(rows), Kind::Device)?.start))
+    }
+
+    (6000) fn cuMemAllocManaged(start: Out<u64>, bytes: u64, flags: u32) {
+        valid(matches!(flags, 1 | 2))?;
+        put(start, || Ok(allocate(call, bytes, Kind::Managed)?.start))
+    }
+
+    (3020) fn cuMemFree_v2(start: u64) { free(call, start, &[Kind::Device, Kind::Managed]) }
+
+    (11020) fn cuMemAllocAsync / cuMemAllocAsync_ptsz(start: Out<u64>, bytes: u64, stream: u64) {
+        require(call.config.has_pools, Status::NOT_SUPPORTED)?;
+        let stream = call.use_stream(stream)?;
+        let context = call.stream(stream).context;
+        let owner = Owner { context, device: call.context(context)?.device };
+        put(start, || {
+            if bytes == 0 {
+                return Ok(0);
+            }
+            let &mut Region { start, buffer_id, .. } = call.memory.allocate(bytes, Kind::Device, owner)?;
+            let claim = call.submit(stream, Work::Claim { start, bytes });
+            claim.inspect_err(|_| drop(call.memory.release(start, buffer_id))).map(|()| start)
+        })
+    }
+
+    (11020) fn cuMemFreeAsync / cuMemFreeAsync_ptsz(start: u64, stream: u64) {
+        require(call.config.has_pools, Status::NOT_SUPPORTED)?;
+        let stream = call.use_stream(stream)?;
+        if start == 0 {
+            return Ok(());
+        }
+        let &mut Region { bytes, buffer_id, .. } = call.memory.block(start, &[Kind::Device])?;
+        let free = Work::Free { start, bytes, buffer_id };
+        let Some(graph) = call.capture_id(stream) else { return call.submit(stream, free) };
+        // Every replay uses the block again, so it lives as long as the graph.
+        let object = call.create_object(Finalizer::Run(free), 1);
+        call.retain_object(graph, object, 1, true)
+    }
+
+    (3020) fn cuMemAllocHost_v2(start: Out<u64>, bytes: u64) {
+        put(start, || allocate_pinned(call, bytes, 0))
+    }
+
+    (2020) fn cuMemHostAlloc(start: Out<u64>, bytes: u64, flags: u32) {
+        valid(flags < 8)?;
+        put(start, || allocate_pinned(call, bytes, flags))
+    }
+
+    (2000) fn cuMemFreeHost(start: u64) { free(call, start, &[Kind::Pinned]) }
+
+    (2030) fn cuMemHostGetFlags(flags: Out<u32>, address: u64) {
+        call.current()?;
+        let region = call.memory.find(address)?;
+        put(flags, || valid(is_host(region)).map(|()| region.host_flags))
+    }
+
+    (6050) [unsafe] fn cuMemHostRegister_v2(start: u64, bytes: u64, flags: u32) {
+        let owner = call.current()?;
+        call.check_capture_mode()?;
+        call.memory.register(start, bytes, owner).map(|region| region.host_flags = flags | HOST_DEVICEMAP)
+    }
+
+    (4000) fn cuMemHostUnregister(start: u64) {
+        call.memory.block(start, &[Kind::Registered]).map_err(|_| Status::HOST_MEMORY_NOT_REGISTERED)?;
+        free(call, start, &[Kind::Registered])
+    }
+
+    (3020) fn cuMemGetAddressRange_v2(start: Out<u64>, bytes: Out<u64>, address: u64) {
+        call.current()?;
+        let region = call.memory.find(address).map_err(|_| Status::NOT_FOUND)?;
+        put_optional(start, region.start);
+        put_optional(bytes, region.bytes);
+        Ok(())
+    }
+
+    (4000) [unsafe] fn cuPointerGetAttribute(out: *mut c_void, attribute: i32, address: u64) {
+        valid(!out.is_null())?;
+        let (value, width) = attribute_of(call.memory.find(address)?, attribute)?;
+        // SAFETY: the caller gives room for the attribute's type.
+        unsafe { out.cast::<u8>().copy_from_nonoverlapping(value.to_le_bytes().as_ptr(), width) };
+        Ok(())
+    }
+
+    (4010) [unsafe] fn cuIpcGetMemHandle(handle: *mut IpcHandle, address: u64) {
+        call.current()?;
+        valid(!handle.is_null())?;
+        let exported = call.memory.export(address)?;
+        // SAFETY: the caller gives room for a handle. In C that is an array of char, so may be unaligned.
+        unsafe { handle.write_unaligned(exported) };
+        Ok(())
+    }
+
+    (11000) fn cuIpcOpenMemHandle_v2(start: Out<u64>, handle: IpcHandle, _flags: u32) {
+        let owner = call.current()?;
+        put(start, || call.memory.import(handle, owner))
+    }
+
+    (4010) fn cuIpcCloseMemHandle(start: u64) { free(call, start, &[Kind::Imported]) }
+}
