@@ -1,0 +1,33 @@
+# Programs that use an installed libgpumem as its users do.
+#
+#   cmake -S c_tests -B build/c_tests -DCMAKE_PREFIX_PATH=PREFIX -DGPUMEM_SIM_LIBRARY=PATH/libcuda_sim.so
+#   cmake --build build/c_tests
+#   ctest --test-dir build/c_tests -j8 [-L host|sim|gpu]
+cmake_minimum_required(VERSION 3.20)
+project(gpumem_c_tests LANGUAGES C CXX)
+
+set(GPUMEM_SIM_LIBRARY "" CACHE FILEPATH "libcuda_sim.so; turns on the runs against the simulated driver")
+
+find_package(gpumem REQUIRED)
+find_package(Threads REQUIRED)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # Every test is a process, so compiling PTX at start-up would be paid many times over.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+  enable_language(CUDA)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Werror>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-Werror>")
+
+enable_testing()
+add_subdirectory(harness)
+add_subdirectory(header)
+add_subdirectory(conformance)
+add_subdirectory(driver_facts)

@@ -1,0 +1,103 @@
+/* How streams, contexts and allocations can be told apart when their handles are reused. */
+#include <stdio.h>
+
+#include "driver.h"
+#include "platform.h"
+
+static unsigned long long stream_id(stream_t stream) {
+  unsigned long long id;
+  CU(cuStreamGetId(stream, &id));
+  return id;
+}
+
+static void check_id_is_new(stream_t stream) {
+  static unsigned long long seen[64];
+  static size_t count;
+  unsigned long long id = stream_id(stream);
+  for (size_t i = 0; i < count; i++) CHECK_THAT(id, !=, seen[i]);
+  CHECK(count < COUNT_OF(seen));
+  seen[count++] = id;
+}
+
+static void *check_per_thread_id_is_new(void *context) {
+  CU(cuCtxSetCurrent(context));
+  check_id_is_new(CU_STREAM_PER_THREAD);
+  return NULL;
+}
+
+static void check_ids_are_new(const char *where) {
+  trying("the default streams %s", where);
+  CHECK_THAT(stream_id(NULL), ==, stream_id(CU_STREAM_LEGACY));
+  check_id_is_new(CU_STREAM_LEGACY);
+  check_id_is_new(CU_STREAM_PER_THREAD);
+  for (int i = 0; i < 3; i++) on_another_thread(check_per_thread_id_is_new, current_context());
+  trying("recycled handles %s", where);
+  for (int i = 0; i < 4; i++) {
+    stream_t stream = stream_create();
+    check_id_is_new(stream);
+    stream_destroy(stream);
+  }
+}
+
+CASE(stream_ids_are_unique_across_handles_threads_contexts_and_resets, ON_DRIVER | WITH_STREAM_IDS) {
+  CUcontext second;
+  check_ids_are_new("in the primary context");
+  CU(cuCtxCreate_v2(&second, 0, 0));
+  check_ids_are_new("in a second context");
+  CU(cuCtxDestroy_v2(second));
+  platform_reset();
+  platform_start();
+  check_ids_are_new("after a reset");
+}
+
+typedef struct {
+  stream_t stream;
+  CUcontext context;
+  unsigned long long id;
+} stream_facts;
+
+static void *ask_without_a_context(void *argument) {
+  stream_facts *facts = argument;
+  CUstreamCaptureStatus status;
+  CU(cuStreamIsCapturing(facts->stream, &status));
+  CHECK_THAT(status, ==, CU_STREAM_CAPTURE_STATUS_NONE);
+  CU(cuStreamGetCtx(facts->stream, &facts->context));
+  facts->id = stream_id(facts->stream);
+  CHECK(current_context() == NULL);
+  return NULL;
+}
+
+CASE(stream_queries_work_from_a_thread_with_no_context, ON_DRIVER | WITH_STREAM_IDS) {
+  stream_facts facts = {stream_create(), NULL, 0};
+  on_another_thread(ask_without_a_context, &facts);
+  CHECK(facts.context == current_context());
+  CHECK_THAT(facts.id, ==, stream_id(facts.stream));
+}
+
+CASE(a_reset_keeps_the_context_handle_and_changes_context_and_buffer_ids, ON_DRIVER | WITH_STREAM_IDS) {
+  CUcontext context = current_context();
+  CUdeviceptr block;
+  unsigned long long old_id, id = 0;
+  CU(cuCtxGetId(context, &old_id));
+  CU(cuMemAlloc_v2(&block, 1));
+  uint64_t old_buffer = buffer_id((void *)block), buffer = 0;
+
+  platform_reset();
+  CUdevice device = -1;
+  CUresult device_result = cu.cuCtxGetDevice(&device), id_result = cu.cuCtxGetId(context, &id);
+  CUresult buffer_result = cu.cuPointerGetAttribute(&buffer, CU_POINTER_ATTRIBUTE_BUFFER_ID, block);
+  fprintf(stderr,
+          "after a reset: the context is %s; cuCtxGetDevice gives %d (device %d), cuCtxGetId %d, "
+          "cuPointerGetAttribute %d\n",
+          current_context() == context ? "still current" : "not current", device_result, device, id_result,
+          buffer_result);
+  CHECK_THAT(id_result, ==, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  CHECK(buffer_result != CUDA_SUCCESS);
+
+  platform_start();
+  CHECK(current_context() == context);
+  CU(cuCtxGetId(context, &id));
+  CHECK_THAT(id, !=, old_id);
+  CU(cuMemAlloc_v2(&block, 1));
+  CHECK_THAT(buffer_id((void *)block), !=, old_buffer);
+}

@@ -1,0 +1,58 @@
+# The case runner, the three platforms, and the functions that turn a list of sources into tests.
+
+add_library(harness STATIC check.c driver.c gate.c graph.c process.c runner.c)
+target_include_directories(harness PUBLIC . "${PROJECT_SOURCE_DIR}/../sim/include")
+target_compile_definitions(harness PUBLIC _GNU_SOURCE)
+target_link_libraries(harness PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+add_library(platform_host OBJECT platform_host.c)
+target_link_libraries(platform_host PUBLIC harness)
+
+if(GPUMEM_SIM_LIBRARY)
+  add_library(platform_sim OBJECT platform_sim.c platform_cuda.c)
+  target_link_libraries(platform_sim PUBLIC harness)
+  set(sim_driver "${PROJECT_BINARY_DIR}/sim/libcuda.so.1")
+  add_custom_command(
+    OUTPUT "${sim_driver}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${GPUMEM_SIM_LIBRARY}" "${sim_driver}"
+    DEPENDS "${GPUMEM_SIM_LIBRARY}")
+  add_custom_target(sim_driver ALL DEPENDS "${sim_driver}")
+endif()
+
+if(CMAKE_CUDA_COMPILER)
+  add_library(platform_gpu OBJECT platform_gpu.cu platform_cuda.c)
+  target_link_libraries(platform_gpu PUBLIC harness)
+endif()
+
+# add_suite_run(<cases> <platform> [VARIANT <name>] [ENVIRONMENT <NAME=value>...])
+#
+# Links the object library <cases> to a platform (host, sim or gpu), and registers each case that applies there
+# as the test <platform>[-<variant>]/<file>/<case>, labelled with the platform and with <cases>.
+function(add_suite_run cases platform)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" VARIANT ENVIRONMENT)
+  set(program ${cases}_${platform})
+  string(JOIN "-" run ${platform} ${arg_VARIANT})
+
+  if(NOT TARGET platform_${platform})
+    if(NOT TEST ${platform}/${cases})
+      add_test(NAME ${platform}/${cases} COMMAND sh -c "echo 'no nvcc, or no GPUMEM_SIM_LIBRARY'; exit 77")
+      set_tests_properties(${platform}/${cases} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${platform};${cases}")
+    endif()
+    return()
+  endif()
+
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE ${cases} platform_${platform})
+  endif()
+  if(platform STREQUAL "sim")
+    list(APPEND arg_ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
+  endif()
+
+  set(script "${CMAKE_CURRENT_BINARY_DIR}/${cases}-${run}.cmake")
+  file(GENERATE OUTPUT "${script}" CONTENT "
+include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover.cmake]])
+discover_cases([[$<TARGET_FILE:${program}>]] ${run} [[${platform};${cases}]] [[${arg_ENVIRONMENT}]])
+")
+  set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
+endfunction()

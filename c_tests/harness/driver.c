@@ -1,0 +1,34 @@
+#include "driver.h"
+
+#include <dlfcn.h>
+
+struct driver_table cu;
+struct sim_table sim;
+
+bool driver_load(void) {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!library) return false;
+#define LOAD_DRIVER(name) cu.name = dlsym(library, #name);
+#define LOAD_SIM(name) sim.name = dlsym(library, #name);
+  DRIVER_FUNCTIONS(LOAD_DRIVER)
+  SIM_FUNCTIONS(LOAD_SIM)
+  return true;
+}
+
+CUcontext current_context(void) {
+  CUcontext context;
+  CU(cuCtxGetCurrent(&context));
+  return context;
+}
+
+bool stream_is_busy(CUstream stream) {
+  CUresult result = cu.cuStreamQuery(stream);
+  CHECK(result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_READY);
+  return result == CUDA_ERROR_NOT_READY;
+}
+
+uint64_t buffer_id(const void *ptr) {
+  uint64_t id;
+  CU(cuPointerGetAttribute(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, (CUdeviceptr)ptr));
+  return id;
+}

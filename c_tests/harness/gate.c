@@ -1,0 +1,30 @@
+#include "gate.h"
+
+#include <stdlib.h>
+
+gate *gate_close(stream_t stream) {
+  gate *closed = calloc(1, sizeof *closed);
+  CHECK(closed);
+  closed->stall = platform_stall(stream);
+  return closed;
+}
+
+void gate_open(gate *closed) {
+  platform_resume(closed->stall);
+  free(closed);
+}
+
+static void *open_later(void *argument) {
+  gate *closed = argument;
+  sleep_ms(run_has(ON_GPU) ? 150 : 40); /* A GPU is shared in time slices with the other tests. */
+  closed->open = true;
+  platform_resume(closed->stall);
+  return NULL;
+}
+
+void gate_open_soon(gate *closed) { closed->opener = thread_start(open_later, closed); }
+
+void gate_join(gate *opening) {
+  thread_join(opening->opener);
+  free(opening);
+}

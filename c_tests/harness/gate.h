@@ -1,0 +1,24 @@
+/* A gate holds back a stream's later work, so that a case decides who wins a race. */
+#ifndef GATE_H
+#define GATE_H
+
+#include <stdatomic.h>
+
+#include "platform.h"
+
+typedef struct {
+  uint64_t stall;
+  atomic_bool open;
+  pthread_t opener;
+} gate;
+
+gate *gate_close(stream_t stream);
+/* Opens and frees the gate. A call that waited for the closed gate has failed the case by now. */
+void gate_open(gate *closed);
+
+/* For calls that may wait for the stream: opens the gate from another thread, late enough that work which
+ * wrongly fails to wait gets there first. Follow with gate_join. */
+void gate_open_soon(gate *closed);
+void gate_join(gate *opening);
+
+#endif

@@ -1,0 +1,119 @@
+/* The main function of every suite.
+ *
+ *   PROGRAM            runs each case that applies, in a process of its own
+ *   PROGRAM FILE/CASE  runs one
+ *   PROGRAM --list     names those that apply */
+#include "runner.h"
+
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "platform.h"
+
+enum { EXIT_SKIPPED = 77, WATCHDOG_SECONDS = 60, NAME_CAPACITY = 200 };
+
+static test_case *first_case, **list_end = &first_case;
+static const test_case *running;
+
+void register_case(test_case *added) {
+  *list_end = added;
+  list_end = &added->next;
+}
+
+const test_case *current_case(void) { return running; }
+
+static bool variable_is(const char *name, const char *value) {
+  return getenv(name) && strcmp(getenv(name), value) == 0;
+}
+
+/* Asks the environment, not the library or the driver: listing needs no GPU, and a cold case starts cold. */
+bool run_has(unsigned needs) {
+  unsigned offered = PLATFORM_OFFERS | COLD | ALONE;
+  const char *version = getenv("CUSIM_VERSION");
+  if (!variable_is("GPUMEM_POOL", "off")) {
+    offered |= variable_is("GPUMEM_POOL", "arena") ? WITH_POOLS : WITH_POOLS | WITH_CACHE;
+  }
+  if (!getenv("CUSIM_NO_VMM") && !getenv("CUSIM_MAX_RESERVATION")) offered |= WITH_ONE_RANGE;
+  if (!version || atoi(version) >= 12000) offered |= WITH_STREAM_IDS;
+  return (needs & ~offered) == 0;
+}
+
+/* Valid until the next call. */
+static char *full_name(const test_case *named) {
+  static char name[NAME_CAPACITY];
+  const char *file = basename(named->file);
+  snprintf(name, sizeof name, "%.*s/%s", (int)strcspn(file, "."), file, named->name);
+  return name;
+}
+
+int spawn_case(const test_case *chosen) {
+  char *arguments[] = {"/proc/self/exe", full_name(chosen), NULL};
+  pid_t child;
+  int status;
+  CHECK(posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) == 0);
+  CHECK(waitpid(child, &status, 0) == child);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static void on_watchdog(int signal_number) {
+  static const char message[] = "FAILED: the case hung\n";
+  ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+  (void)written;
+  _exit(128 + signal_number);
+}
+
+static int run_here(const test_case *chosen) {
+  signal(SIGALRM, on_watchdog);
+  alarm(WATCHDOG_SECONDS);
+  if (!run_has(chosen->needs) || !platform_open()) {
+    fputs("skipped: this run or this machine lacks what the case needs\n", stderr);
+    return EXIT_SKIPPED;
+  }
+  running = chosen;
+  recording output = recording_start(STDOUT_FILENO);
+  if (!(chosen->needs & COLD)) platform_start();
+  chosen->run();
+  const char *printed = recording_end(output);
+  if (printed[0]) FAIL("stdout belongs to the program, yet it got: %s", printed);
+  return 0;
+}
+
+static int run_all(void) {
+  int passed = 0, failed = 0;
+  for (const test_case *each = first_case; each; each = each->next) {
+    if (!run_has(each->needs)) continue;
+    int status = spawn_case(each);
+    passed += status == 0;
+    failed += status != 0 && status != EXIT_SKIPPED;
+    fprintf(stderr, "%-8s%s\n",
+            status == 0              ? "ok"
+            : status == EXIT_SKIPPED ? "skipped"
+                                     : "FAILED",
+            full_name(each));
+  }
+  fprintf(stderr, "%d passed, %d failed\n", passed, failed);
+  return failed ? 1 : passed ? 0 : EXIT_SKIPPED;
+}
+
+static int list_cases(void) {
+  for (const test_case *each = first_case; each; each = each->next) {
+    bool alone = (each->needs & ALONE) && run_has(ON_GPU);
+    if (run_has(each->needs)) printf("%s%s\n", full_name(each), alone ? " alone" : "");
+  }
+  return 0;
+}
+
+int main(int argc, char **argv) {
+  if (argc == 1) return run_all();
+  if (strcmp(argv[1], "--list") == 0) return list_cases();
+  for (const test_case *each = first_case; each; each = each->next) {
+    if (strcmp(argv[1], full_name(each)) == 0) return run_here(each);
+  }
+  fprintf(stderr, "no case is named %s; try --list\n", argv[1]);
+  return 2;
+}
