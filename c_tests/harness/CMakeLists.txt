@@ -26,8 +26,8 @@ endif()
 
 # add_suite_run(<cases> <platform> [VARIANT <name>] [ENVIRONMENT <NAME=value>...])
 #
-# Links the object library <cases> to a platform (host, sim or gpu), and registers each case that applies there
-# as the test <platform>[-<variant>]/<file>/<case>, labelled with the platform and with <cases>.
+# Links the object library <cases> to a platform (host, sim or gpu), and registers each case that applies
+# there as the test <platform>[-<variant>]/<file>/<case>, labelled with the platform and with <cases>.
 function(add_suite_run cases platform)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" VARIANT ENVIRONMENT)
   set(program ${cases}_${platform})

@@ -1,6 +1,7 @@
 # Read by ctest: asks a test program which of its cases apply in an environment, and makes a test of each.
 function(discover_cases program run labels environment)
-  execute_process(COMMAND env ${environment} "${program}" --list OUTPUT_VARIABLE listing RESULT_VARIABLE failed)
+  execute_process(COMMAND env ${environment} "${program}" --list
+    OUTPUT_VARIABLE listing RESULT_VARIABLE failed)
   string(REGEX MATCHALL "[^\n]+" lines "${listing}")
   if(failed OR NOT lines)
     message(FATAL_ERROR "${program} lists no cases (${failed}); has it been built?")

@@ -3,7 +3,8 @@ configure_file(caller.c caller.cpp COPYONLY)
 
 function(add_header_test name source)
   add_executable(header_${name} ${source})
-  set_target_properties(header_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+  set_target_properties(header_${name} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 CXX_EXTENSIONS OFF)
   # Compilers hide the warnings of a system header, which is what CMake makes of an imported one.
   set_target_properties(header_${name} PROPERTIES NO_SYSTEM_FROM_IMPORTED ON)
   target_compile_options(header_${name} PRIVATE -pedantic-errors)
