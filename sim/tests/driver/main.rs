@@ -1,0 +1,11 @@
+//! Shows, through the exported functions, that each violation fires and each measured fact holds.
+
+#[macro_use]
+mod support;
+
+mod capture;
+mod contexts;
+mod controls;
+mod memory;
+mod ordering;
+mod vmm;
