@@ -73,6 +73,8 @@ driver_calls! { call;
         outcome: Out<i32>
     ) {
         // SAFETY: the caller gives a C string.
-        unsafe { resolve(call, name, function, version, flags) }.map(|found| put_optional(outcome, found as i32))
+        let found = unsafe { resolve(call, name, function, version, flags) }?;
+        put_optional(outcome, found as i32);
+        Ok(())
     }
 }

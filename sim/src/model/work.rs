@@ -186,7 +186,7 @@ impl Driver {
         if let Some(rival) = self.memory.history.record(piece.physical.clone(), piece.access, stamp, ordered)
         {
             violation::report(format_args!(
-                "race in the {} bytes at {:#x}: work on stream id {} is not ordered after work on stream id {}",
+                "race in the {} bytes at {:#x}: work on stream id {} is not ordered after stream id {}",
                 piece.physical.end - piece.physical.start,
                 piece.address,
                 stamp.timeline + 1,

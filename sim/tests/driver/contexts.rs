@@ -41,7 +41,8 @@ scenarios! {
         let id = |stream| get(|out| cuStreamGetId(stream, out));
         let (legacy, own) = (id(LEGACY), id(PER_THREAD));
         assert_ne!(legacy, own);
-        assert_eq!([id(0), elsewhere(|| id(0)), get(|out| cuStreamGetId_ptsz(0, out))], [legacy, legacy, own]);
+        assert_eq!([id(0), elsewhere(|| id(0))], [legacy; 2]);
+        assert_eq!(get(|out| cuStreamGetId_ptsz(0, out)), own);
         assert_ne!(elsewhere(|| id(PER_THREAD)), own);
         use_device(1);
         assert_ne!(id(LEGACY), legacy);

@@ -108,7 +108,8 @@ scenarios! {
 
     fn pointer_queries_need_no_context() {
         let context = use_device(0);
-        let (managed, pinned) = (get(|out| cuMemAllocManaged(out, 100, 1)), get(|out| cuMemHostAlloc(out, 1, 1)));
+        let managed = get(|out| cuMemAllocManaged(out, 100, 1));
+        let pinned = get(|out| cuMemHostAlloc(out, 1, 1));
         expect!(cuCtxSetCurrent(0));
         let values = [1, 2, 8, 9, 11, 12].map(|which| attribute(which, managed + 99).unwrap());
         assert_eq!(values, [context, 2, 1, 0, managed, 100]);
