@@ -1,0 +1,507 @@
+/* libgpumem: a GPU memory allocator with the speed of a pool, and the safety and capacity of cudaMalloc.
+ *
+ * Every function is thread-safe, none aborts, and none writes to stdout. This header is C99 and C++11, and needs
+ * none of CUDA's. It is generated from src/ffi: edit the comments there. */
+
+#ifndef GPUMEM_H
+#define GPUMEM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/** The legacy default stream, as cudaStreamLegacy. */
+#define GPUMEM_STREAM_LEGACY ((gpumem_stream)0x1)
+
+/** The calling thread's default stream, as cudaStreamPerThread. */
+#define GPUMEM_STREAM_PER_THREAD ((gpumem_stream)0x2)
+
+/**
+ * The major version of this header. Within one major version the ABI only grows.
+ */
+#define GPUMEM_VERSION_MAJOR 0
+
+/**
+ * The minor version of this header.
+ */
+#define GPUMEM_VERSION_MINOR 1
+
+/**
+ * The patch version of this header.
+ */
+#define GPUMEM_VERSION_PATCH 0
+
+/**
+ * In place of a device's ordinal: the device of the calling thread's context.
+ */
+#define GPUMEM_CURRENT_DEVICE -1
+
+/**
+ * CUDA's own stream type, which is opaque.
+ */
+typedef struct CUstream_st CUstream_st;
+
+/**
+ * A handle on one stream's part of the arena.
+ */
+typedef struct gpumem_arena gpumem_arena;
+
+/**
+ * What a call returns: GPUMEM_SUCCESS or a GPUMEM_ERROR_ value. Later versions may add errors.
+ *
+ * After an error, gpumem_last_error() names the cause, any out-pointer for a block is NULL, and every live block
+ * is as it was.
+ */
+typedef int32_t gpumem_status;
+
+/**
+ * A cudaStream_t or CUstream. NULL is the default stream, whichever one the calling file is compiled for.
+ */
+typedef struct CUstream_st *gpumem_stream;
+
+/**
+ * What serves the memory: a GPUMEM_BACKEND_ value.
+ */
+typedef int32_t gpumem_backend;
+
+/**
+ * A kind of memory: a GPUMEM_KIND_ value.
+ */
+typedef int32_t gpumem_kind;
+
+/**
+ * A live block.
+ */
+typedef struct gpumem_pointer_info {
+  /**
+   * Set this to sizeof(gpumem_pointer_info) before the call.
+   */
+  size_t struct_size;
+  /**
+   * Where the block starts.
+   */
+  void *base;
+  /**
+   * The size that was asked for.
+   */
+  size_t bytes;
+  /**
+   * What it is made of.
+   */
+  gpumem_kind kind;
+  /**
+   * The ordinal of the device that it was allocated for, or -1 for CPU memory.
+   */
+  int32_t device;
+} gpumem_pointer_info;
+
+/**
+ * The state and the history of one kind of memory.
+ */
+typedef struct gpumem_stats {
+  /**
+   * Set this to sizeof(gpumem_stats) before the call.
+   */
+  size_t struct_size;
+  /**
+   * The sizes asked for by the blocks that have not been freed.
+   */
+  uint64_t live_bytes;
+  /**
+   * Held and ready for reuse, now or when pending work is done.
+   */
+  uint64_t idle_bytes;
+  /**
+   * All that the library has from the driver: live, idle, rounding, and what graphs keep.
+   */
+  uint64_t held_bytes;
+  /**
+   * The most ever live. It is exact with one stream, and an estimate with several, which count apart.
+   */
+  uint64_t peak_live_bytes;
+  /**
+   * The most ever idle, as exact as peak_live_bytes.
+   */
+  uint64_t peak_idle_bytes;
+  /**
+   * The most ever held.
+   */
+  uint64_t peak_held_bytes;
+  /**
+   * Blocks that have not been freed.
+   */
+  uint64_t live_blocks;
+  /**
+   * Allocations that succeeded.
+   */
+  uint64_t allocations;
+  /**
+   * Frees that succeeded, not counting NULL.
+   */
+  uint64_t frees;
+  /**
+   * Allocations that needed no new memory from the driver.
+   */
+  uint64_t hits;
+  /**
+   * Blocks and mappings taken from the driver.
+   */
+  uint64_t driver_allocations;
+  /**
+   * Blocks and mappings given back to it.
+   */
+  uint64_t driver_frees;
+  /**
+   * Events recorded to order the reuse of memory between streams.
+   */
+  uint64_t events_recorded;
+} gpumem_stats;
+
+/**
+ * The call did what was asked.
+ */
+#define GPUMEM_SUCCESS 0
+
+/**
+ * An argument cannot be right: a NULL out-pointer, an unknown option, a destroyed arena, a copy past a block's end.
+ */
+#define GPUMEM_ERROR_INVALID_VALUE 1
+
+/**
+ * The memory cannot be had, even after giving up all idle memory.
+ */
+#define GPUMEM_ERROR_OUT_OF_MEMORY 2
+
+/**
+ * The pointer is not the start of a live block: it was freed already, points inside one, or is not ours.
+ */
+#define GPUMEM_ERROR_INVALID_POINTER 3
+
+/**
+ * The block is live, but another function frees its kind of memory.
+ */
+#define GPUMEM_ERROR_WRONG_FAMILY 4
+
+/**
+ * A product or sum of sizes does not fit in size_t.
+ */
+#define GPUMEM_ERROR_SIZE_OVERFLOW 5
+
+/**
+ * There is no CUDA driver or no GPU, and the option `gpu` asks for one.
+ */
+#define GPUMEM_ERROR_NO_GPU 6
+
+/**
+ * No device has that ordinal.
+ */
+#define GPUMEM_ERROR_INVALID_DEVICE 7
+
+/**
+ * A driver call failed. The message has its name and its code.
+ */
+#define GPUMEM_ERROR_DRIVER 8
+
+/**
+ * Earlier GPU work faulted, and the context is unusable until it is reset.
+ */
+#define GPUMEM_ERROR_CONTEXT_BROKEN 9
+
+/**
+ * The option cannot change after the library's first use.
+ */
+#define GPUMEM_ERROR_OPTION_FIXED 10
+
+/**
+ * A bug in libgpumem.
+ */
+#define GPUMEM_ERROR_INTERNAL 11
+
+/**
+ * Device memory, from the plain or the stream calls.
+ */
+#define GPUMEM_KIND_DEVICE 1
+
+/**
+ * Managed memory.
+ */
+#define GPUMEM_KIND_MANAGED 2
+
+/**
+ * Page-locked host memory.
+ */
+#define GPUMEM_KIND_PINNED 3
+
+/**
+ * Ordinary host memory.
+ */
+#define GPUMEM_KIND_CPU 4
+
+/**
+ * The CUDA driver.
+ */
+#define GPUMEM_BACKEND_CUDA 1
+
+/**
+ * The host: every kind of memory is ordinary memory, and a stream's work is always done.
+ */
+#define GPUMEM_BACKEND_HOST 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * The message of this thread's last failure, or "" if it has had none. It lasts until the thread's next failure.
+ */
+const char *gpumem_last_error(void);
+
+/**
+ * The name of a status, such as "GPUMEM_ERROR_NO_GPU". It is static and never NULL.
+ */
+const char *gpumem_status_name(gpumem_status status);
+
+/**
+ * The version of the library that is loaded, such as "0.1.0". It is static.
+ */
+const char *gpumem_version(void);
+
+/**
+ * Allocates device memory in the current context, as cudaMalloc does. Free it with gpumem_free().
+ *
+ * The block is aligned to 512 bytes, is not cleared, and can be used at once on any stream. It is a whole driver
+ * allocation, so IPC and CUDA-aware MPI work on it. Zero bytes give a unique pointer that can be freed. A thread
+ * with no context gets device 0's primary context. The call may wait for the device when it evicts idle blocks.
+ */
+gpumem_status gpumem_malloc(void **ptr, size_t bytes);
+
+/**
+ * As gpumem_malloc(), on the device with this ordinal. The thread's current context stays as it is.
+ */
+gpumem_status gpumem_malloc_on_device(void **ptr, size_t bytes, int32_t device);
+
+/**
+ * As gpumem_malloc(), for `rows` rows that each start on a multiple of 512 bytes, `*pitch` bytes apart.
+ */
+gpumem_status gpumem_malloc_pitch(void **ptr, size_t *pitch, size_t row_bytes, size_t rows);
+
+/**
+ * Allocates managed memory, as cudaMallocManaged does. Free it with gpumem_free().
+ *
+ * Each block is new from the driver, so it carries no advice and no stream attachment from an earlier owner.
+ */
+gpumem_status gpumem_malloc_managed(void **ptr, size_t bytes);
+
+/**
+ * Frees a device or managed block, after waiting for all the work of its context, as cudaFree does.
+ *
+ * It takes blocks from the stream calls too, from any thread and with any device current. NULL is accepted. So is,
+ * once, a block whose context has been reset since.
+ */
+gpumem_status gpumem_free(void *ptr);
+
+/**
+ * Allocates page-locked host memory that every device can use, aligned to 512 bytes.
+ */
+gpumem_status gpumem_malloc_pinned(void **ptr, size_t bytes);
+
+/**
+ * Frees a block from gpumem_malloc_pinned(), after waiting for the work of every device in use. NULL is accepted.
+ */
+gpumem_status gpumem_free_pinned(void *ptr);
+
+/**
+ * Allocates ordinary host memory, aligned to 64 bytes. It needs no GPU and no driver.
+ */
+gpumem_status gpumem_malloc_cpu(void **ptr, size_t bytes);
+
+/**
+ * Frees a block from gpumem_malloc_cpu(). NULL is accepted.
+ */
+gpumem_status gpumem_free_cpu(void *ptr);
+
+/**
+ * Allocates memory on the stream's device, for the work that `stream` gets from now on, as cudaMallocAsync does.
+ *
+ * Other streams may use or free the block once they are ordered after this call. It is aligned to 512 bytes, is
+ * not cleared, and does not work with cudaIpcGetMemHandle. The call waits for the GPU only when memory is short.
+ *
+ * On a capturing stream the block is allocated now, once, and no one else gets its memory until it has been freed
+ * and the graph and its executables have been destroyed.
+ */
+gpumem_status gpumem_malloc_async(void **ptr, size_t bytes, gpumem_stream stream);
+
+/**
+ * Frees a device block once `stream` has done the work that it has now. NULL is accepted.
+ *
+ * Every use of the block must be ordered before this point of the stream, which may then be destroyed at once.
+ * The block may come from any stream, or from gpumem_malloc(). The host waits only for a managed block, or when
+ * idle memory passes the option `idle_limit`.
+ */
+gpumem_status gpumem_free_async(void *ptr, gpumem_stream stream);
+
+/**
+ * Allocates one block as gpumem_malloc_async() does, and divides it into `count` parts of `sizes[i]` bytes.
+ *
+ * `ptrs[i]` receives the start of each part, a multiple of `alignment`: a power of two up to 512, or 0 for 512.
+ * Freeing `ptrs[0]` frees them all.
+ */
+gpumem_status gpumem_carve_async(void **ptrs,
+                                 const size_t *sizes,
+                                 size_t count,
+                                 size_t alignment,
+                                 gpumem_stream stream);
+
+/**
+ * Makes a handle whose calls do what the stream calls do on `stream`, without asking the driver about it each time.
+ *
+ * In return, the stream and its context must outlive the handle's use, and the stream must not be capturing during
+ * a call. Blocks from a handle and from the stream calls are interchangeable.
+ */
+gpumem_status gpumem_arena_create(struct gpumem_arena **arena, gpumem_stream stream);
+
+/**
+ * As gpumem_malloc_async() on the handle's stream.
+ */
+gpumem_status gpumem_arena_malloc(struct gpumem_arena *arena, void **ptr, size_t bytes);
+
+/**
+ * As gpumem_free_async() on the handle's stream.
+ */
+gpumem_status gpumem_arena_free(struct gpumem_arena *arena, void *ptr);
+
+/**
+ * Ends a handle. Its live blocks stay valid until they are freed some other way. NULL is accepted.
+ */
+gpumem_status gpumem_arena_destroy(struct gpumem_arena *arena);
+
+/**
+ * Waits for `stream`, which must not be capturing, and gives its idle memory back to the driver.
+ *
+ * Live blocks stay valid, and the stream can go on allocating.
+ */
+gpumem_status gpumem_arena_release(gpumem_stream stream);
+
+/**
+ * As gpumem_arena_release() for every stream, destroyed ones too. It waits for each device in use.
+ */
+gpumem_status gpumem_arena_release_all(void);
+
+/**
+ * Sets `bytes` bytes of any of the library's memory to the low byte of `value`, and returns when that is done.
+ *
+ * It runs on the legacy stream. Running past a block's end is an error, unless `ptr` is in the middle of a block
+ * from the stream calls, which is not checked.
+ */
+gpumem_status gpumem_memset(void *ptr, int32_t value, size_t bytes);
+
+/**
+ * As gpumem_memset(), in the order of `stream` and without waiting, except for CPU memory.
+ */
+gpumem_status gpumem_memset_async(void *ptr, int32_t value, size_t bytes, gpumem_stream stream);
+
+/**
+ * Copies `bytes` bytes between any two kinds of memory, ours or not, and returns when that is done.
+ *
+ * The ranges must not overlap. The stream and the checks are those of gpumem_memset().
+ */
+gpumem_status gpumem_memcpy(void *dst, const void *src, size_t bytes);
+
+/**
+ * As gpumem_memcpy(), in the order of `stream`, as cudaMemcpyAsync does.
+ */
+gpumem_status gpumem_memcpy_async(void *dst, const void *src, size_t bytes, gpumem_stream stream);
+
+/**
+ * Tells which backend is active. This counts as the library's first use, but makes no context.
+ */
+gpumem_status gpumem_get_backend(gpumem_backend *backend);
+
+/**
+ * Tells how much of the current device is free, as cudaMemGetInfo does.
+ *
+ * The library's idle memory counts as free, and neither figure exceeds what the option `limit` allows.
+ */
+gpumem_status gpumem_mem_info(size_t *free_bytes, size_t *total_bytes);
+
+/**
+ * Describes the live block that `ptr` points to or into, or returns GPUMEM_ERROR_INVALID_POINTER.
+ *
+ * For a pointer into the middle of a block from the stream calls, the time grows with the number of blocks.
+ */
+gpumem_status gpumem_get_pointer_info(const void *ptr, struct gpumem_pointer_info *info);
+
+/**
+ * Reads the statistics of one kind of memory.
+ *
+ * Device memory is counted for each `device`, an ordinal or GPUMEM_CURRENT_DEVICE, with the plain and the stream
+ * calls together. The other kinds are counted for the process, and ignore `device`.
+ */
+gpumem_status gpumem_get_stats(gpumem_kind kind, int32_t device, struct gpumem_stats *stats);
+
+/**
+ * Gives idle memory back to the driver, until each device and the pinned pool keep at most `keep_bytes` of it.
+ *
+ * It waits for each device in use. Idle memory that shares a mapping with a live block stays.
+ */
+gpumem_status gpumem_trim(size_t keep_bytes);
+
+/**
+ * Sets an option, overriding the environment: "limit" is GPUMEM_LIMIT. docs/options.md lists them.
+ *
+ * Letter case and surrounding white space are ignored. A limit set below what is held gives idle memory back at
+ * once, and leaves live blocks alone.
+ */
+gpumem_status gpumem_set_option(const char *name, const char *value);
+
+/**
+ * Writes an option's value, in a form that gpumem_set_option() accepts, into a buffer of `capacity` bytes.
+ *
+ * A buffer that is too small is an error, and the message gives the size needed.
+ */
+gpumem_status gpumem_get_option(const char *name, char *value, size_t capacity);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+/* The library reads a NULL stream as the legacy stream. In a file compiled with per-thread default streams
+ * (nvcc --default-stream per-thread) it means the thread's own, so there these names stand for wrappers. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+static inline gpumem_status gpumem_malloc_async_per_thread_(
+    void **ptr, size_t bytes, gpumem_stream stream) {
+  return gpumem_malloc_async(ptr, bytes, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_malloc_async gpumem_malloc_async_per_thread_
+static inline gpumem_status gpumem_free_async_per_thread_(
+    void *ptr, gpumem_stream stream) {
+  return gpumem_free_async(ptr, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_free_async gpumem_free_async_per_thread_
+static inline gpumem_status gpumem_carve_async_per_thread_(
+    void **ptrs, const size_t *sizes, size_t count, size_t alignment, gpumem_stream stream) {
+  return gpumem_carve_async(ptrs, sizes, count, alignment, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_carve_async gpumem_carve_async_per_thread_
+static inline gpumem_status gpumem_arena_create_per_thread_(
+    struct gpumem_arena **arena, gpumem_stream stream) {
+  return gpumem_arena_create(arena, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_arena_create gpumem_arena_create_per_thread_
+static inline gpumem_status gpumem_arena_release_per_thread_(
+    gpumem_stream stream) {
+  return gpumem_arena_release(stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_arena_release gpumem_arena_release_per_thread_
+static inline gpumem_status gpumem_memset_async_per_thread_(
+    void *ptr, int32_t value, size_t bytes, gpumem_stream stream) {
+  return gpumem_memset_async(ptr, value, bytes, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_memset_async gpumem_memset_async_per_thread_
+static inline gpumem_status gpumem_memcpy_async_per_thread_(
+    void *dst, const void *src, size_t bytes, gpumem_stream stream) {
+  return gpumem_memcpy_async(dst, src, bytes, stream ? stream : GPUMEM_STREAM_PER_THREAD);
+}
+#define gpumem_memcpy_async gpumem_memcpy_async_per_thread_
+#endif
+
+#endif /* GPUMEM_H */

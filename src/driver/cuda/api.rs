@@ -1,0 +1,129 @@
+//! Loading `libcuda.so.1`, and the table of its functions.
+//!
+//! cudarc supplies the types and constants. The table is our own because cudarc's loader may pick a toolkit's
+//! stub and panics on a missing symbol, and because its `CUresult` cannot hold a newer driver's codes.
+
+use crate::error::{Result, fail};
+use cudarc::driver::sys::{
+    CUcontext, CUdevice, CUdeviceptr, CUevent, CUgraph, CUmemAccessDesc, CUmemAllocationProp,
+    CUmemGenericAllocationHandle, CUstream, CUuserObject,
+};
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+
+/// A `CUresult`.
+pub type Code = c_int;
+
+const LIBRARY: &CStr = c"libcuda.so.1";
+
+struct Library(*mut c_void);
+
+impl Library {
+    /// The library is never closed: blocks and streams outlive any moment at which that would be safe.
+    fn open() -> Result<Self> {
+        // SAFETY: the name is a C string.
+        let handle = unsafe { libc::dlopen(LIBRARY.as_ptr(), libc::RTLD_NOW | libc::RTLD_LOCAL) };
+        if handle.is_null() {
+            // SAFETY: after a failure, `dlerror` returns a C string that lasts until this thread's next one.
+            let reason = unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy();
+            fail!(NoGpu, "no CUDA driver could be loaded ({reason})");
+        }
+        Ok(Self(handle))
+    }
+
+    /// # Safety
+    /// `F` is the function pointer type of the symbol. `name` ends with a NUL.
+    unsafe fn function<F>(&self, name: &str) -> Option<F> {
+        // SAFETY: the handle is open, and the caller vouches for the name and the type.
+        unsafe {
+            let address = libc::dlsym(self.0, name.as_ptr().cast());
+            (!address.is_null()).then(|| std::mem::transmute_copy(&address))
+        }
+    }
+}
+
+macro_rules! api {
+    (
+        $($name:ident($($argument:ty),*);)+
+        $(#[since($version:literal)] $newer:ident($($newer_argument:ty),*);)+
+    ) => {
+        #[allow(non_snake_case)]
+        pub struct Api {
+            $(pub $name: unsafe extern "C" fn($($argument),*) -> Code,)+
+            $(pub $newer: Option<unsafe extern "C" fn($($newer_argument),*) -> Code>,)+
+        }
+
+        impl Api {
+            pub fn load() -> Result<Self> {
+                let library = Library::open()?;
+                // SAFETY: each signature below is that of the driver's symbol with this exact name.
+                unsafe {
+                    let mut api = Self {
+                        $($name: match library.function(concat!(stringify!($name), "\0")) {
+                            Some(function) => function,
+                            None => fail!(NoGpu, "the CUDA driver has no {}: 11.4 or later is needed", stringify!($name)),
+                        },)+
+                        $($newer: None,)+
+                    };
+                    let mut version = 0;
+                    (api.cuDriverGetVersion)(&mut version);
+                    $(if version >= $version {
+                        api.$newer = library.function(concat!(stringify!($newer), "\0"));
+                    })+
+                    Ok(api)
+                }
+            }
+        }
+    };
+}
+
+// Enumerations that the driver writes are integers here, for the same reason as `Code`.
+api! {
+    cuInit(c_uint);
+    cuDriverGetVersion(*mut c_int);
+    cuGetErrorName(Code, *mut *const c_char);
+    cuDeviceGetCount(*mut c_int);
+    cuDeviceGetAttribute(*mut c_int, c_uint, CUdevice);
+    cuDeviceTotalMem_v2(*mut usize, CUdevice);
+    cuDevicePrimaryCtxRetain(*mut CUcontext, CUdevice);
+    cuDevicePrimaryCtxGetState(CUdevice, *mut c_uint, *mut c_int);
+    cuCtxGetCurrent(*mut CUcontext);
+    cuCtxSetCurrent(CUcontext);
+    cuCtxPushCurrent_v2(CUcontext);
+    cuCtxPopCurrent_v2(*mut CUcontext);
+    cuCtxGetDevice(*mut CUdevice);
+    cuCtxSynchronize();
+    cuMemGetInfo_v2(*mut usize, *mut usize);
+    cuMemAlloc_v2(*mut CUdeviceptr, usize);
+    cuMemAllocManaged(*mut CUdeviceptr, usize, c_uint);
+    cuMemFree_v2(CUdeviceptr);
+    cuMemHostAlloc(*mut *mut c_void, usize, c_uint);
+    cuMemFreeHost(*mut c_void);
+    cuMemAllocAsync(*mut CUdeviceptr, usize, CUstream);
+    cuMemFreeAsync(CUdeviceptr, CUstream);
+    cuPointerGetAttribute(*mut c_void, c_uint, CUdeviceptr);
+    cuMemGetAllocationGranularity(*mut usize, *const CUmemAllocationProp, c_uint);
+    cuMemAddressReserve(*mut CUdeviceptr, usize, usize, CUdeviceptr, u64);
+    cuMemAddressFree(CUdeviceptr, usize);
+    cuMemCreate(*mut CUmemGenericAllocationHandle, usize, *const CUmemAllocationProp, u64);
+    cuMemRelease(CUmemGenericAllocationHandle);
+    cuMemMap(CUdeviceptr, usize, usize, CUmemGenericAllocationHandle, u64);
+    cuMemUnmap(CUdeviceptr, usize);
+    cuMemSetAccess(CUdeviceptr, usize, *const CUmemAccessDesc, usize);
+    cuMemsetD8Async(CUdeviceptr, u8, usize, CUstream);
+    cuMemcpyAsync(CUdeviceptr, CUdeviceptr, usize, CUstream);
+    cuStreamIsCapturing(CUstream, *mut c_uint);
+    cuStreamGetCtx(CUstream, *mut CUcontext);
+    cuStreamGetCaptureInfo_v2(CUstream, *mut c_uint, *mut u64, *mut CUgraph, *mut c_void, *mut usize);
+    cuStreamSynchronize(CUstream);
+    cuStreamWaitEvent(CUstream, CUevent, c_uint);
+    cuEventCreate(*mut CUevent, c_uint);
+    cuEventDestroy_v2(CUevent);
+    cuEventRecord(CUevent, CUstream);
+    cuEventQuery(CUevent);
+    cuEventSynchronize(CUevent);
+    cuThreadExchangeStreamCaptureMode(*mut c_uint);
+    cuUserObjectCreate(*mut CUuserObject, *mut c_void, unsafe extern "C" fn(*mut c_void), c_uint, c_uint);
+    cuUserObjectRelease(CUuserObject, c_uint);
+    cuGraphRetainUserObject(CUgraph, CUuserObject, c_uint, c_uint);
+    #[since(12000)] cuStreamGetId(CUstream, *mut u64);
+}

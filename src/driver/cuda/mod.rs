@@ -1,0 +1,386 @@
+//! The CUDA backend.
+
+mod api;
+mod codes;
+
+use super::{
+    Allocation, CaptureId, ContextHandle, DeviceId, Driver, Event, Mapping, Memory, Refusable, Reservation,
+    Stream, StreamId, StreamState,
+};
+use crate::error::{Error, Result, fail};
+use crate::units::{Address, Span};
+use api::{Api, Code};
+use cudarc::driver::sys::{self, CUdevice_attribute, CUpointer_attribute, CUstreamCaptureStatus};
+use std::ffi::{c_uint, c_void};
+use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const NOT_CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE as c_uint;
+const CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_ACTIVE as c_uint;
+
+pub struct Cuda {
+    api: Api,
+    device_count: i32,
+}
+
+/// Calls the driver and checks its result.
+macro_rules! call {
+    ($cuda:expr, $function:ident($($argument:expr),*)) => {
+        // SAFETY: out-parameters are references to locals. Handles and addresses come from the types in
+        // `driver`, which only this module makes, or which an `unsafe` caller has vouched for.
+        $cuda.check(stringify!($function), unsafe { ($cuda.api.$function)($($argument),*) })
+    };
+}
+
+/// As `call!`, for functions that would otherwise break a capture that any thread has open in global mode.
+macro_rules! call_relaxed {
+    ($cuda:expr, $($call:tt)+) => {
+        $cuda.relaxed(|| call!($cuda, $($call)+))
+    };
+}
+
+impl Cuda {
+    /// Loads and starts the driver. No context is made.
+    pub fn load() -> Result<Self> {
+        let mut cuda = Self { api: Api::load()?, device_count: 0 };
+        let mut count = 0;
+        if let Err(error) = call!(cuda, cuInit(0)).and_then(|()| call!(cuda, cuDeviceGetCount(&mut count))) {
+            fail!(NoGpu, "the CUDA driver found no GPU ({error})");
+        }
+        if count == 0 {
+            fail!(NoGpu, "the CUDA driver found no GPU");
+        }
+        cuda.device_count = count;
+        Ok(cuda)
+    }
+
+    #[inline]
+    fn check(&self, function: &str, code: Code) -> Result<()> {
+        if code == codes::SUCCESS { Ok(()) } else { Err(codes::error(&self.api, function, code)) }
+    }
+
+    fn relaxed(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let mut mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED as c_uint;
+        call!(self, cuThreadExchangeStreamCaptureMode(&mut mode))?;
+        let result = work();
+        // The work is done, so its result is the one that matters.
+        let _ = call!(self, cuThreadExchangeStreamCaptureMode(&mut mode));
+        result
+    }
+
+    fn has(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<bool> {
+        let mut value = 0;
+        call!(self, cuDeviceGetAttribute(&mut value, attribute as c_uint, device.0))?;
+        Ok(value != 0)
+    }
+
+    /// What the arena's memory is like. Where it can be, it is open to GPUDirect RDMA, as `cudaMalloc`'s is.
+    fn properties(&self, device: DeviceId) -> sys::CUmemAllocationProp {
+        let rdma =
+            self.has(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED);
+        // SAFETY: the struct is plain data, and zero is a value of each of its enumerations.
+        let mut properties: sys::CUmemAllocationProp = unsafe { std::mem::zeroed() };
+        properties.type_ = sys::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED;
+        properties.location = location(device);
+        properties.allocFlags.gpuDirectRDMACapable = u8::from(rdma.unwrap_or(false));
+        properties
+    }
+
+    fn capture(&self, stream: Stream) -> Result<(CaptureId, sys::CUgraph)> {
+        let (mut status, mut id, mut graph) = (0, 0, null_mut());
+        call!(
+            self,
+            cuStreamGetCaptureInfo_v2(
+                stream.0 as _,
+                &mut status,
+                &mut id,
+                &mut graph,
+                null_mut(),
+                null_mut()
+            )
+        )?;
+        if status != CAPTURING {
+            fail!(Driver, "the stream's capture ended or failed during the call");
+        }
+        Ok((CaptureId(id), graph))
+    }
+}
+
+fn location(device: DeviceId) -> sys::CUmemLocation {
+    sys::CUmemLocation { type_: sys::CUmemLocationType::CU_MEM_LOCATION_TYPE_DEVICE, id: device.0 }
+}
+
+fn span_at(pointer: sys::CUdeviceptr, len: usize) -> Span {
+    Span { start: Address(pointer as usize), len }
+}
+
+fn raw(address: Address) -> sys::CUdeviceptr {
+    address.0 as sys::CUdeviceptr
+}
+
+fn failed_with<T>(result: &Result<T>, codes: &[Code]) -> bool {
+    result.as_ref().is_err_and(|error| error.driver_code().is_some_and(|code| codes.contains(&code)))
+}
+
+/// Runs on a thread of the driver's, where no CUDA call is allowed.
+unsafe extern "C" fn graph_released(flag: *mut c_void) {
+    // SAFETY: `watch_graph` made the pointer with `Arc::into_raw`, and the driver calls this once.
+    unsafe { Arc::from_raw(flag.cast::<AtomicBool>()) }.store(true, Ordering::Release);
+}
+
+impl Driver for Cuda {
+    fn device_count(&self) -> i32 {
+        self.device_count
+    }
+
+    fn total_bytes(&self, device: DeviceId) -> Result<usize> {
+        let mut total = 0;
+        call!(self, cuDeviceTotalMem_v2(&mut total, device.0)).map(|()| total)
+    }
+
+    fn free_bytes(&self) -> Result<usize> {
+        let (mut free, mut total) = (0, 0);
+        call_relaxed!(self, cuMemGetInfo_v2(&mut free, &mut total)).map(|()| free)
+    }
+
+    fn current_context(&self) -> Result<Option<ContextHandle>> {
+        let mut context = null_mut();
+        call!(self, cuCtxGetCurrent(&mut context))?;
+        Ok((!context.is_null()).then_some(ContextHandle(context as usize)))
+    }
+
+    fn current_device(&self) -> Result<DeviceId> {
+        let mut device = 0;
+        call!(self, cuCtxGetDevice(&mut device)).map(|()| DeviceId(device))
+    }
+
+    fn is_inactive_context(&self, error: &Error) -> bool {
+        matches!(error.driver_code(), Some(codes::INVALID_CONTEXT | codes::CONTEXT_IS_DESTROYED))
+    }
+
+    /// The reference is never released: that would destroy the context under a program that has no other.
+    fn primary_context(&self, device: DeviceId) -> Result<ContextHandle> {
+        let mut context = null_mut();
+        call_relaxed!(self, cuDevicePrimaryCtxRetain(&mut context, device.0))
+            .map(|()| ContextHandle(context as usize))
+    }
+
+    fn has_primary_context(&self, device: DeviceId) -> Result<bool> {
+        let (mut flags, mut active) = (0, 0);
+        call!(self, cuDevicePrimaryCtxGetState(device.0, &mut flags, &mut active)).map(|()| active != 0)
+    }
+
+    fn bind_context(&self, context: ContextHandle) -> Result<()> {
+        call!(self, cuCtxSetCurrent(context.0 as _))
+    }
+
+    fn push_context(&self, context: ContextHandle) -> Result<()> {
+        call!(self, cuCtxPushCurrent_v2(context.0 as _))
+    }
+
+    fn pop_context(&self) {
+        let mut popped = null_mut();
+        let _ = call!(self, cuCtxPopCurrent_v2(&mut popped));
+    }
+
+    fn synchronize_context(&self) -> Result<()> {
+        call!(self, cuCtxSynchronize())
+    }
+
+    fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation> {
+        const GLOBAL: c_uint = sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as c_uint;
+        let mut pointer = 0;
+        match memory {
+            Memory::Device => call_relaxed!(self, cuMemAlloc_v2(&mut pointer, bytes)),
+            Memory::Managed => call_relaxed!(self, cuMemAllocManaged(&mut pointer, bytes, GLOBAL)),
+            Memory::Pinned => {
+                call_relaxed!(
+                    self,
+                    cuMemHostAlloc((&raw mut pointer).cast(), bytes, sys::CU_MEMHOSTALLOC_PORTABLE)
+                )
+            }
+        }?;
+        Ok(Allocation(span_at(pointer, bytes)))
+    }
+
+    fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation> {
+        let start = allocation.0.start;
+        let result = match memory {
+            Memory::Device | Memory::Managed => call_relaxed!(self, cuMemFree_v2(raw(start))),
+            Memory::Pinned => call_relaxed!(self, cuMemFreeHost(start.0 as _)),
+        };
+        result.map_err(|error| (allocation, error))
+    }
+
+    fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation> {
+        let mut pointer = 0;
+        match call_relaxed!(self, cuMemAllocAsync(&mut pointer, bytes, stream.0 as _)) {
+            result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.allocate(Memory::Device, bytes),
+            result => result.map(|()| Allocation(span_at(pointer, bytes))),
+        }
+    }
+
+    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation> {
+        match call_relaxed!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _)) {
+            result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.free(Memory::Device, allocation),
+            result => result.map_err(|error| (allocation, error)),
+        }
+    }
+
+    fn buffer_id(&self, address: Address) -> Result<Option<u64>> {
+        const BUFFER_ID: c_uint = CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID as c_uint;
+        const NOTHING_THERE: [Code; 3] =
+            [codes::INVALID_VALUE, codes::INVALID_CONTEXT, codes::CONTEXT_IS_DESTROYED];
+        let mut id = 0u64;
+        match call!(self, cuPointerGetAttribute((&raw mut id).cast(), BUFFER_ID, raw(address))) {
+            result if failed_with(&result, &NOTHING_THERE) => Ok(None),
+            result => result.map(|()| Some(id)),
+        }
+    }
+
+    fn granule(&self, device: DeviceId) -> Result<Option<usize>> {
+        const MINIMUM: c_uint =
+            sys::CUmemAllocationGranularity_flags::CU_MEM_ALLOC_GRANULARITY_MINIMUM as c_uint;
+        if !self.has(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED)? {
+            return Ok(None);
+        }
+        let (mut granule, properties) = (0, self.properties(device));
+        call!(self, cuMemGetAllocationGranularity(&mut granule, &properties, MINIMUM)).map(|()| Some(granule))
+    }
+
+    fn reserve(&self, bytes: usize) -> Result<Reservation> {
+        let mut start = 0;
+        call_relaxed!(self, cuMemAddressReserve(&mut start, bytes, 0, 0, 0))?;
+        Ok(Reservation(span_at(start, bytes)))
+    }
+
+    fn unreserve(&self, Reservation(span): Reservation) {
+        let _ = call_relaxed!(self, cuMemAddressFree(raw(span.start), span.len));
+    }
+
+    fn map(&self, device: DeviceId, span: Span) -> Result<Mapping> {
+        let (mut handle, properties) = (0, self.properties(device));
+        self.relaxed(|| {
+            call!(self, cuMemCreate(&mut handle, span.len, &properties, 0))?;
+            let mapped = call!(self, cuMemMap(raw(span.start), span.len, 0, handle, 0));
+            // The mapping keeps the memory alive, so unmapping alone gives it back.
+            let _ = call!(self, cuMemRelease(handle));
+            mapped
+        })?;
+        Ok(Mapping(span))
+    }
+
+    fn grant_access(&self, device: DeviceId, span: Span) -> Result<()> {
+        let flags = sys::CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+        let access = sys::CUmemAccessDesc { location: location(device), flags };
+        call_relaxed!(self, cuMemSetAccess(raw(span.start), span.len, &access, 1))
+    }
+
+    fn unmap(&self, mapping: Mapping) -> Refusable<Mapping> {
+        let span = mapping.0;
+        call_relaxed!(self, cuMemUnmap(raw(span.start), span.len)).map_err(|error| (mapping, error))
+    }
+
+    #[inline]
+    fn running_stream_id(&self, stream: Stream) -> Option<StreamId> {
+        let get_id = self.api.cuStreamGetId?;
+        let (mut status, mut id) = (0, 0);
+        // SAFETY: the stream's maker vouched for it. Asking a capturing stream for its id would break the
+        // capture, hence the order.
+        let running = unsafe {
+            (self.api.cuStreamIsCapturing)(stream.0 as _, &mut status) == codes::SUCCESS
+                && status == NOT_CAPTURING
+                && get_id(stream.0 as _, &mut id) == codes::SUCCESS
+        };
+        running.then_some(StreamId(id))
+    }
+
+    fn stream_state(&self, stream: Stream) -> Result<StreamState> {
+        let (mut status, mut id) = (0, 0);
+        match call!(self, cuStreamIsCapturing(stream.0 as _, &mut status)) {
+            result if failed_with(&result, &[codes::CAPTURE_IMPLICIT]) => return Ok(StreamState::Unusable),
+            result => result?,
+        }
+        Ok(match (status, self.api.cuStreamGetId) {
+            (NOT_CAPTURING, Some(get_id)) => {
+                // SAFETY: the stream's maker vouched for it.
+                self.check("cuStreamGetId", unsafe { get_id(stream.0 as _, &mut id) })?;
+                StreamState::Running(StreamId(id))
+            }
+            (NOT_CAPTURING, None) => StreamState::Anonymous,
+            (CAPTURING, _) => StreamState::Capturing,
+            _ => StreamState::Unusable,
+        })
+    }
+
+    fn stream_context(&self, stream: Stream) -> Result<ContextHandle> {
+        let mut context = null_mut();
+        call!(self, cuStreamGetCtx(stream.0 as _, &mut context)).map(|()| ContextHandle(context as usize))
+    }
+
+    fn capture_id(&self, stream: Stream) -> Result<CaptureId> {
+        Ok(self.capture(stream)?.0)
+    }
+
+    fn watch_graph(&self, stream: Stream, released: Arc<AtomicBool>) -> Result<()> {
+        const NO_SYNC: c_uint = sys::CUuserObject_flags::CU_USER_OBJECT_NO_DESTRUCTOR_SYNC as c_uint;
+        const MOVE: c_uint = sys::CUuserObjectRetain_flags::CU_GRAPH_USER_OBJECT_MOVE as c_uint;
+        let (_, graph) = self.capture(stream)?;
+        let (mut object, flag) = (null_mut(), Arc::into_raw(released).cast_mut().cast());
+        call!(self, cuUserObjectCreate(&mut object, flag, graph_released, 1, NO_SYNC)).inspect_err(|_| {
+            // SAFETY: the driver did not take the pointer, so this is its only use.
+            unsafe { graph_released(flag) }
+        })?;
+        call!(self, cuGraphRetainUserObject(graph, object, 1, MOVE)).inspect_err(|_| {
+            let _ = call!(self, cuUserObjectRelease(object, 1));
+        })
+    }
+
+    fn synchronize_stream(&self, stream: Stream) -> Result<()> {
+        call_relaxed!(self, cuStreamSynchronize(stream.0 as _))
+    }
+
+    fn create_event(&self) -> Result<Event> {
+        const NO_TIMING: c_uint = sys::CUevent_flags::CU_EVENT_DISABLE_TIMING as c_uint;
+        let mut event = null_mut();
+        call_relaxed!(self, cuEventCreate(&mut event, NO_TIMING)).map(|()| Event(event as usize))
+    }
+
+    fn destroy_event(&self, event: Event) {
+        let _ = call_relaxed!(self, cuEventDestroy_v2(event.0 as _));
+    }
+
+    fn record_event(&self, event: &Event, stream: Stream) -> Result<()> {
+        call!(self, cuEventRecord(event.0 as _, stream.0 as _))
+    }
+
+    fn is_event_done(&self, event: &Event) -> Result<bool> {
+        let mut done = true;
+        // SAFETY: the event is ours. "Not ready" is routine, so it is sorted out before a message is made.
+        self.relaxed(|| match unsafe { (self.api.cuEventQuery)(event.0 as _) } {
+            codes::NOT_READY => {
+                done = false;
+                Ok(())
+            }
+            code => self.check("cuEventQuery", code),
+        })?;
+        Ok(done)
+    }
+
+    fn synchronize_event(&self, event: &Event) -> Result<()> {
+        call_relaxed!(self, cuEventSynchronize(event.0 as _))
+    }
+
+    fn wait_for_event(&self, stream: Stream, event: &Event) -> Result<()> {
+        call!(self, cuStreamWaitEvent(stream.0 as _, event.0 as _, 0))
+    }
+
+    unsafe fn fill(&self, span: Span, value: u8, stream: Stream) -> Result<()> {
+        call!(self, cuMemsetD8Async(raw(span.start), value, span.len, stream.0 as _))
+    }
+
+    unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()> {
+        call!(self, cuMemcpyAsync(raw(to.start), raw(from), to.len, stream.0 as _))
+    }
+}

@@ -1,0 +1,159 @@
+//! What the pools need from a driver, and the two that provide it.
+
+pub mod cuda;
+pub mod host;
+
+use crate::error::{Error, Result};
+use crate::units::{Address, Span};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A device's ordinal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DeviceId(pub i32);
+
+/// A context's handle. It stays the same across a reset, and may be reused after the context is destroyed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContextHandle(usize);
+
+/// A caller's stream handle. It is good until the call that brought it returns, and may be reused afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stream(usize);
+
+impl Stream {
+    pub const LEGACY: Self = Self(1);
+    pub const PER_THREAD: Self = Self(2);
+
+    /// # Safety
+    /// `handle` is null, one of the two default streams, or a stream that outlives every use of the result.
+    #[inline]
+    pub unsafe fn from_raw(handle: usize) -> Self {
+        Self(handle.max(Self::LEGACY.0))
+    }
+
+    /// Whether the handle means "this context's default stream" and so belongs to no context itself.
+    pub fn is_default(self) -> bool {
+        self == Self::LEGACY || self == Self::PER_THREAD
+    }
+}
+
+/// Names one stream for the life of the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StreamId(pub u64);
+
+/// Names one graph capture for the life of the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CaptureId(u64);
+
+/// What a stream handle stands for at this moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StreamState {
+    Running(StreamId),
+    /// Running, on a driver too old to give it an id.
+    Anonymous,
+    Capturing,
+    /// It takes no work: its capture has failed, or it is the legacy stream while a blocking stream captures.
+    Unusable,
+}
+
+/// A kind of memory that the driver hands out whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    Device,
+    Managed,
+    Pinned,
+}
+
+/// One whole driver allocation. It cannot be copied, so it is freed at most once.
+#[derive(Debug)]
+pub struct Allocation(Span);
+
+/// Reserved addresses.
+#[derive(Debug)]
+pub struct Reservation(Span);
+
+/// Physical memory behind reserved addresses. It can only be given back whole.
+#[derive(Debug)]
+pub struct Mapping(Span);
+
+macro_rules! span_of {
+    ($($owner:ty),+) => {$(
+        impl $owner {
+            pub fn span(&self) -> Span {
+                self.0
+            }
+        }
+    )+};
+}
+span_of!(Allocation, Reservation, Mapping);
+
+/// An event, without timing.
+#[derive(Debug)]
+pub struct Event(usize);
+
+/// A driver. Calls act on the current context, and none harms a graph capture unless it says so.
+pub trait Driver: Send + Sync {
+    fn device_count(&self) -> i32;
+    fn total_bytes(&self, device: DeviceId) -> Result<usize>;
+    /// The device memory that no process holds.
+    fn free_bytes(&self) -> Result<usize>;
+
+    fn current_context(&self) -> Result<Option<ContextHandle>>;
+    fn current_device(&self) -> Result<DeviceId>;
+    /// Whether `error` says that the current context has been reset, or was never started.
+    fn is_inactive_context(&self, error: &Error) -> bool;
+    /// The context that the CUDA runtime uses for `device`, made now if there is none.
+    fn primary_context(&self, device: DeviceId) -> Result<ContextHandle>;
+    fn has_primary_context(&self, device: DeviceId) -> Result<bool>;
+    fn bind_context(&self, context: ContextHandle) -> Result<()>;
+    fn push_context(&self, context: ContextHandle) -> Result<()>;
+    fn pop_context(&self);
+    /// Waits for all of the context's work. This breaks every open capture.
+    fn synchronize_context(&self) -> Result<()>;
+
+    fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation>;
+    /// Waits for all of the context's work, then frees. A failure hands the allocation back.
+    fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation>;
+    /// The driver's own stream-ordered allocation, or a plain one where it has none.
+    fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation>;
+    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation>;
+    /// A number that no other allocation at this address ever has, or `None` if nothing is allocated there.
+    fn buffer_id(&self, address: Address) -> Result<Option<u64>>;
+
+    /// The unit of mapping, or `None` if the device has no virtual memory management.
+    fn granule(&self, device: DeviceId) -> Result<Option<usize>>;
+    fn reserve(&self, bytes: usize) -> Result<Reservation>;
+    fn unreserve(&self, reservation: Reservation);
+    /// Puts new memory behind reserved addresses. It cannot be used before `grant_access`.
+    fn map(&self, device: DeviceId, span: Span) -> Result<Mapping>;
+    fn grant_access(&self, device: DeviceId, span: Span) -> Result<()>;
+    /// Does not wait: the caller knows that no work uses the memory.
+    fn unmap(&self, mapping: Mapping) -> Refusable<Mapping>;
+
+    /// The id of a stream that is running. This is the warm path's only question.
+    fn running_stream_id(&self, stream: Stream) -> Option<StreamId>;
+    fn stream_state(&self, stream: Stream) -> Result<StreamState>;
+    fn stream_context(&self, stream: Stream) -> Result<ContextHandle>;
+    fn capture_id(&self, stream: Stream) -> Result<CaptureId>;
+    /// Sets `released` once the graph that `stream` is capturing, its executables and their launches are gone.
+    fn watch_graph(&self, stream: Stream, released: Arc<AtomicBool>) -> Result<()>;
+    fn synchronize_stream(&self, stream: Stream) -> Result<()>;
+
+    fn create_event(&self) -> Result<Event>;
+    fn destroy_event(&self, event: Event);
+    fn record_event(&self, event: &Event, stream: Stream) -> Result<()>;
+    fn is_event_done(&self, event: &Event) -> Result<bool>;
+    fn synchronize_event(&self, event: &Event) -> Result<()>;
+    /// Makes the stream's later work wait. The host does not.
+    fn wait_for_event(&self, stream: Stream, event: &Event) -> Result<()>;
+
+    /// # Safety
+    /// `span` is writable memory, and stays so until the stream has done the work.
+    unsafe fn fill(&self, span: Span, value: u8, stream: Stream) -> Result<()>;
+    /// # Safety
+    /// As for `fill`, and as many bytes are readable at `from`.
+    unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()>;
+}
+
+/// The result of giving something up: a failure returns it to the caller, so that nothing is lost.
+pub type Refusable<T> = std::result::Result<(), (T, Error)>;

@@ -1,0 +1,90 @@
+//! The one error type, and the one way to speak to the user without failing a call.
+
+use std::fmt;
+use std::io::Write;
+
+/// The result of anything that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What went wrong, as far as a caller can act on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    InvalidValue,
+    OutOfMemory,
+    InvalidPointer,
+    WrongFamily,
+    SizeOverflow,
+    NoGpu,
+    InvalidDevice,
+    Driver,
+    /// The driver has shut down, because the process is exiting.
+    Exiting,
+    ContextBroken,
+    OptionFixed,
+    Internal,
+}
+
+/// A failure and its message. Boxed, so that a `Result` stays in registers on the warm path.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Cause,
+    message: String,
+    driver_code: Option<i32>,
+}
+
+impl Error {
+    #[cold]
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { cause, message: message.into(), driver_code: None }))
+    }
+
+    /// Keeps the `CUresult` behind the failure.
+    pub fn with_driver_code(mut self, code: i32) -> Self {
+        self.0.driver_code = Some(code);
+        self
+    }
+
+    pub fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
+    pub fn driver_code(&self) -> Option<i32> {
+        self.0.driver_code
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.cause() == Cause::OutOfMemory
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+/// Returns an `Error` with a formatted message from the enclosing function.
+macro_rules! fail {
+    ($cause:ident, $($message:tt)+) => {
+        return Err($crate::error::Error::new($crate::error::Cause::$cause, format!($($message)+)))
+    };
+}
+pub(crate) use fail;
+
+/// Turns running out of memory into `None`, for callers that have something else to try.
+pub fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if error.is_out_of_memory() => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
+/// Prints one line on stderr in one write, so that the lines of several ranks do not interleave.
+pub fn warn(message: impl fmt::Display) {
+    // A closed stderr is no reason to fail an allocation.
+    let _ = std::io::stderr().write_all(format!("gpumem: {message}\n").as_bytes());
+}

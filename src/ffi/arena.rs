@@ -1,0 +1,75 @@
+//! Arena handles, and releasing the arena's memory.
+
+use super::boundary::{Out, allocation, deallocation, guard};
+use super::status::gpumem_status;
+use super::stream::{gpumem_stream, trusted};
+use crate::runtime::handles::{self, Token};
+use crate::runtime::{control, stream};
+use std::ffi::c_void;
+
+/// A handle on one stream's part of the arena.
+pub struct gpumem_arena;
+
+fn token(arena: *mut gpumem_arena) -> Token {
+    Token(arena as u64)
+}
+
+/// Makes a handle whose calls do what the stream calls do on `stream`, without asking the driver about it each time.
+///
+/// In return, the stream and its context must outlive the handle's use, and the stream must not be capturing during
+/// a call. Blocks from a handle and from the stream calls are interchangeable.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpumem_arena_create(
+    arena: *mut *mut gpumem_arena,
+    stream: gpumem_stream,
+) -> gpumem_status {
+    guard("gpumem_arena_create", || {
+        // SAFETY: the C caller vouches for `arena`, and promises that `stream` outlives the handle's use.
+        let (arena, stream) = unsafe { (Out::new(arena, "arena")?, trusted(stream)) };
+        arena.set(std::ptr::null_mut());
+        handles::create(stream).map(|token| arena.set(token.0 as *mut gpumem_arena))
+    })
+}
+
+/// As gpumem_malloc_async() on the handle's stream.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpumem_arena_malloc(
+    arena: *mut gpumem_arena,
+    ptr: *mut *mut c_void,
+    bytes: usize,
+) -> gpumem_status {
+    let allocate = || {
+        handles::allocate_warm(token(arena), bytes).map_or_else(|| handles::allocate(token(arena), bytes), Ok)
+    };
+    // SAFETY: the C caller vouches for `ptr`.
+    unsafe { allocation("gpumem_arena_malloc", ptr, allocate) }
+}
+
+/// As gpumem_free_async() on the handle's stream.
+#[unsafe(no_mangle)]
+pub extern "C" fn gpumem_arena_free(arena: *mut gpumem_arena, ptr: *mut c_void) -> gpumem_status {
+    deallocation("gpumem_arena_free", ptr, |address| {
+        if handles::free_warm(token(arena), address) { Ok(()) } else { handles::free(token(arena), address) }
+    })
+}
+
+/// Ends a handle. Its live blocks stay valid until they are freed some other way. NULL is accepted.
+#[unsafe(no_mangle)]
+pub extern "C" fn gpumem_arena_destroy(arena: *mut gpumem_arena) -> gpumem_status {
+    guard("gpumem_arena_destroy", || if arena.is_null() { Ok(()) } else { handles::destroy(token(arena)) })
+}
+
+/// Waits for `stream`, which must not be capturing, and gives its idle memory back to the driver.
+///
+/// Live blocks stay valid, and the stream can go on allocating.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpumem_arena_release(stream: gpumem_stream) -> gpumem_status {
+    // SAFETY: the C caller vouches for `stream`.
+    guard("gpumem_arena_release", || stream::release(unsafe { trusted(stream) }))
+}
+
+/// As gpumem_arena_release() for every stream, destroyed ones too. It waits for each device in use.
+#[unsafe(no_mangle)]
+pub extern "C" fn gpumem_arena_release_all() -> gpumem_status {
+    guard("gpumem_arena_release_all", control::release_arenas)
+}

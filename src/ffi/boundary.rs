@@ -1,0 +1,147 @@
+//! What every entry point shares: the panic boundary, the pointer checks and the last error.
+
+use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
+use crate::error::{Cause, Error, Result, fail};
+use crate::units::Address;
+use std::cell::UnsafeCell;
+use std::ffi::{CStr, c_char, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+const MESSAGE_CAPACITY: usize = 1024;
+
+thread_local! {
+    /// A plain array needs no destructor, so it still works in the handlers that run while a thread exits.
+    static LAST_ERROR: UnsafeCell<[u8; MESSAGE_CAPACITY]> = const { UnsafeCell::new([0; MESSAGE_CAPACITY]) };
+}
+
+/// Runs the body of the entry point `function`.
+#[inline(always)]
+pub fn guard(function: &'static str, body: impl FnOnce() -> Result<()>) -> gpumem_status {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => GPUMEM_SUCCESS,
+        Ok(Err(error)) => report(function, error),
+        Err(panic) => report_panic(function, panic),
+    }
+}
+
+#[cold]
+fn report_panic(function: &str, panic: Box<dyn std::any::Any + Send>) -> gpumem_status {
+    let reason =
+        panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref::<&str>().copied());
+    report(
+        function,
+        Error::new(Cause::Internal, format!("a bug in libgpumem: {}", reason.unwrap_or("a panic"))),
+    )
+}
+
+#[cold]
+fn report(function: &str, error: Error) -> gpumem_status {
+    let mut message = format!("{function}: {error}");
+    while message.len() >= MESSAGE_CAPACITY {
+        message.pop();
+    }
+    // SAFETY: the buffer is this thread's, and no Rust reference to it outlives a call.
+    LAST_ERROR.with(|buffer| unsafe { write_text(&message, buffer.get().cast()) });
+    status_of(error.cause())
+}
+
+pub fn last_error() -> *const c_char {
+    LAST_ERROR.with(|buffer| buffer.get().cast_const().cast())
+}
+
+/// # Safety
+/// `buffer` has room for `text` and a NUL.
+pub unsafe fn write_text(text: &str, buffer: *mut c_char) {
+    // SAFETY: the caller vouches for the room.
+    unsafe {
+        buffer.copy_from(text.as_ptr().cast(), text.len());
+        buffer.add(text.len()).write(0);
+    }
+}
+
+/// An out-parameter. It is only ever written, so it may be uninitialised, and may alias another.
+pub struct Out<T>(*mut T);
+
+impl<T> Out<T> {
+    /// # Safety
+    /// `pointer` is NULL, or writable for as long as the result lives.
+    #[inline(always)]
+    pub unsafe fn new(pointer: *mut T, name: &str) -> Result<Self> {
+        non_null(pointer, name).map(|()| Self(pointer))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        // SAFETY: `new`'s caller vouched for the pointer.
+        unsafe { self.0.write_unaligned(value) }
+    }
+}
+
+#[inline(always)]
+pub fn non_null<T>(pointer: *const T, name: &str) -> Result<()> {
+    #[cold]
+    fn is_null(name: &str) -> Result<()> {
+        fail!(InvalidValue, "{name} is NULL")
+    }
+    if pointer.is_null() { is_null(name) } else { Ok(()) }
+}
+
+/// The body of an allocating entry point: `*ptr` becomes the block, or NULL after any failure.
+///
+/// # Safety
+/// `ptr` is NULL or writable.
+#[inline(always)]
+pub unsafe fn allocation(
+    function: &'static str,
+    ptr: *mut *mut c_void,
+    allocate: impl FnOnce() -> Result<Address>,
+) -> gpumem_status {
+    guard(function, || {
+        // SAFETY: the caller vouches for the pointer.
+        let ptr = unsafe { Out::new(ptr, "ptr") }?;
+        ptr.set(std::ptr::null_mut());
+        allocate().map(|address| ptr.set(address.0 as *mut c_void))
+    })
+}
+
+/// The body of a freeing entry point.
+#[inline(always)]
+pub fn deallocation(
+    function: &'static str,
+    ptr: *mut c_void,
+    free: impl FnOnce(Address) -> Result<()>,
+) -> gpumem_status {
+    guard(function, || if ptr.is_null() { Ok(()) } else { free(Address(ptr as usize)) })
+}
+
+/// # Safety
+/// `pointer` is NULL or a C string that outlives the result.
+pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<std::borrow::Cow<'a, str>> {
+    non_null(pointer, name)?;
+    // SAFETY: the caller vouches for the string.
+    Ok(unsafe { CStr::from_ptr(pointer) }.to_string_lossy())
+}
+
+/// Fills a caller's struct that starts with its own size, which may be from an older or a newer header.
+///
+/// # Safety
+/// `pointer` is NULL, or writable for as many bytes as its first field says. `T` starts with a `usize`.
+pub unsafe fn fill_sized<T>(pointer: *mut T, name: &str, value: impl FnOnce() -> Result<T>) -> Result<()> {
+    const HEADER: usize = size_of::<usize>();
+    /// Far more than any version will need, and far less than most uninitialised values.
+    const LARGEST: usize = 4096;
+    non_null(pointer, name)?;
+    // SAFETY: the caller vouches for the first field.
+    let size = unsafe { pointer.cast::<usize>().read_unaligned() };
+    if size <= HEADER || size > LARGEST {
+        fail!(InvalidValue, "{name}->struct_size is {size}: set it to sizeof *{name} before the call");
+    }
+    let (value, known) = (value()?, size.min(size_of::<T>()));
+    // SAFETY: both writes stay within the `size` bytes that the caller vouches for.
+    unsafe {
+        let (from, to) = ((&raw const value).cast::<u8>(), pointer.cast::<u8>());
+        to.add(HEADER).copy_from(from.add(HEADER), known - HEADER);
+        to.add(known).write_bytes(0, size - known);
+    }
+    Ok(())
+}

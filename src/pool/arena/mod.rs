@@ -1,0 +1,163 @@
+//! The stream arena: one range of addresses for a context, dealt out to a lane for each stream.
+//!
+//! A warm call touches only its own [`Lane`]. Everything that involves two lanes, or the driver's memory, happens
+//! under the arena's lock, which is taken before any lane's and is never held while waiting for the GPU.
+
+mod fences;
+mod lane;
+mod reclaim;
+mod roster;
+mod space;
+mod supply;
+
+pub use lane::{Freed, Lane, LaneKey};
+
+use super::caps::RecentPeak;
+use super::context::Context;
+use super::gauge::Tally;
+use super::hold::{Graph, Hold, Limbo};
+use crate::error::Result;
+use crate::range::{Freshness, Placed};
+use crate::units::{Address, Span};
+use parking_lot::Mutex;
+use roster::Roster;
+use space::Space;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Instant;
+
+pub struct Arena {
+    context: Arc<Context>,
+    /// The lane of no stream: it serves plain calls, and inherits from lanes that are retired.
+    pub commons: Arc<Lane>,
+    created: Instant,
+    /// When the caps are next due for review, in microseconds since `created`.
+    next_review: AtomicU64,
+    shared: Mutex<Shared>,
+}
+
+struct Shared {
+    roster: Roster,
+    space: Space,
+    limbo: Limbo<Span>,
+    limbo_tally: Tally,
+    recent: RecentPeak,
+}
+
+/// What came of asking for another lane's block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Adoption {
+    /// The lane has it now, and can free it as its own.
+    Moved,
+    /// A graph, or a stream that is not of this arena, is involved: use `free_held`.
+    NeedsHold,
+    Unknown,
+}
+
+impl Arena {
+    pub fn new(context: Arc<Context>) -> Self {
+        let commons = Arc::new(Lane::new(Arc::clone(&context), LaneKey::Commons, None));
+        let created = Instant::now();
+        let shared = Shared {
+            roster: Roster::new(&commons),
+            space: Space::new(Arc::clone(&context)),
+            limbo: Limbo::default(),
+            limbo_tally: Tally::default(),
+            recent: RecentPeak::new(created),
+        };
+        context.account.open(&shared.limbo_tally);
+        Self { context, commons, created, next_review: AtomicU64::new(0), shared: Mutex::new(shared) }
+    }
+
+    /// The lane for `key`, made if need be. With too many lanes that cannot be retired, this waits for the device.
+    pub fn lane(&self, key: LaneKey, graph: Option<Graph>) -> Result<Arc<Lane>> {
+        let mut shared = self.shared.lock();
+        if let Some(lane) = shared.roster.find(key) {
+            return Ok(lane);
+        }
+        let lane = Arc::new(Lane::new(Arc::clone(&self.context), key, graph));
+        let overcrowded = shared.roster.make_way();
+        shared.roster.enlist(&lane);
+        drop(shared);
+        if overcrowded {
+            self.drain()?;
+        }
+        Ok(lane)
+    }
+
+    /// Moves the block at `address` to `lane`, whose stream is about to free it.
+    pub fn adopt(&self, lane: &Arc<Lane>, address: Address) -> Adoption {
+        let mut shared = self.shared.lock();
+        let Some(owner) = shared.owner(address) else { return Adoption::Unknown };
+        let in_graph = owner.graph.as_ref().is_some_and(|graph| !graph.is_released());
+        if in_graph || !lane.is_running() || !Arc::ptr_eq(&lane.context, &self.context) {
+            return Adoption::NeedsHold;
+        }
+        shared.roster.enlist(lane);
+        if !Arc::ptr_eq(&owner, lane) {
+            roster::move_block(&mut owner.lock(), &mut lane.lock(), address);
+        }
+        Adoption::Moved
+    }
+
+    /// Frees the block at `address`, for reuse by anyone once `hold` is over. `None` if there is no such block.
+    pub fn free_held(&self, address: Address, hold: Hold) -> Option<()> {
+        let shared = &mut *self.shared.lock();
+        let owner = shared.owner(address)?;
+        let state = &mut *owner.lock();
+        let block = state.heap.take_block(address)?;
+        let hold = hold.also(owner.graph.as_ref());
+        if owner.graph.is_none() && hold.is_over() {
+            state.heap.add_free(block.span, Freshness::Settled);
+        } else {
+            shared.limbo.push(block.span, block.span.len, hold);
+            shared.limbo_tally.set_idle(shared.limbo.idle_bytes());
+        }
+        state.tally.freed(block.requested, owner.idle(state));
+        Some(())
+    }
+
+    /// The block that starts at `address`.
+    pub fn block_at(&self, address: Address) -> Option<Placed> {
+        let mut shared = self.shared.lock();
+        shared.owner(address)?.lock().heap.block_at(address)
+    }
+
+    /// The block that contains `address`. This can take time in proportion to the number of blocks.
+    pub fn block_around(&self, address: Address) -> Option<Placed> {
+        let shared = self.shared.lock();
+        let lanes = shared.space.contains(address).then(|| shared.roster.lanes())?;
+        lanes.iter().find_map(|lane| lane.lock().heap.block_around(address))
+    }
+
+    /// Whether the arena has memory at `address`, in use or not.
+    pub fn contains(&self, address: Address) -> bool {
+        self.shared.lock().space.contains(address)
+    }
+
+    /// Gives up everything, because the context has ended. Returns where the live blocks were.
+    pub fn abandon(&self) -> Vec<Address> {
+        let shared = &mut *self.shared.lock();
+        shared.limbo = Limbo::default();
+        self.context.account.close(&mut shared.limbo_tally, 0);
+        let blocks = shared.roster.abandon();
+        shared.space.abandon();
+        blocks
+    }
+}
+
+impl Shared {
+    fn owner(&mut self, address: Address) -> Option<Arc<Lane>> {
+        if self.space.contains(address) { self.roster.owner(address) } else { None }
+    }
+
+    /// Moves to the commons whatever graphs and holds have let go of.
+    fn collect(&mut self) {
+        self.roster.retire_released_graphs();
+        let ready = self.limbo.take_ready();
+        self.limbo_tally.set_idle(self.limbo.idle_bytes());
+        if !ready.is_empty() {
+            self.roster.bequeath(ready);
+        }
+    }
+}

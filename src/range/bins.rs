@@ -1,0 +1,104 @@
+//! Free extents by size: a list for each 32nd of an octave, under two levels of bitmap.
+
+use super::node::{NodeId, Nodes};
+use crate::units::ALIGNMENT;
+
+const STEP_BITS: u32 = 5;
+const WORDS: usize = 20;
+const BINS: usize = WORDS * 64;
+
+/// How many extents of one bin a search compares, which is what makes it constant-time.
+const LOOKS: usize = 4;
+
+pub(super) struct Bins {
+    heads: [NodeId; BINS],
+    /// A bit for each bin that is not empty.
+    occupied: [u64; WORDS],
+    /// A bit for each word of `occupied` that is not zero.
+    summary: u32,
+}
+
+/// Sizes below 64 units have a bin each.
+#[inline]
+pub(super) fn bin_of(len: usize) -> usize {
+    let units = len / ALIGNMENT;
+    let shift = (units | 1 << STEP_BITS).ilog2() - STEP_BITS;
+    (((shift as usize) << STEP_BITS) + (units >> shift)).min(BINS - 1)
+}
+
+impl Bins {
+    pub fn new() -> Self {
+        Self { heads: [NodeId::NONE; BINS], occupied: [0; WORDS], summary: 0 }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId) {
+        let bin = bin_of(nodes[id].span.len);
+        let next = std::mem::replace(&mut self.heads[bin], id);
+        (nodes[id].prev, nodes[id].next) = (NodeId::NONE, next);
+        nodes[next].prev = id;
+        self.occupied[bin / 64] |= 1 << (bin % 64);
+        self.summary |= 1 << (bin / 64);
+    }
+
+    /// Call before the node's size changes.
+    #[inline]
+    pub fn remove(&mut self, nodes: &mut Nodes, id: NodeId) {
+        let (prev, next) = (nodes[id].prev, nodes[id].next);
+        nodes[next].prev = prev;
+        if prev != NodeId::NONE {
+            nodes[prev].next = next;
+            return;
+        }
+        let bin = bin_of(nodes[id].span.len);
+        self.heads[bin] = next;
+        // Whether a bin empties is a coin toss, so this is arithmetic and not a branch.
+        self.occupied[bin / 64] &= !(u64::from(next == NodeId::NONE) << (bin % 64));
+        self.summary &= !(u32::from(self.occupied[bin / 64] == 0) << (bin / 64));
+    }
+
+    /// An extent of at least `len` bytes, within a 32nd of an octave of the smallest such.
+    ///
+    /// It can overlook a fit that lies deep in the request's own bin: `find_thoroughly` does not.
+    #[inline]
+    pub fn find(&self, nodes: &Nodes, len: usize) -> Option<NodeId> {
+        let bin = bin_of(len);
+        self.smallest_fit(nodes, bin, len, LOOKS).or_else(|| Some(self.heads[self.first_from(bin + 1)?]))
+    }
+
+    pub fn find_thoroughly(&self, nodes: &Nodes, len: usize) -> Option<NodeId> {
+        self.find(nodes, len).or_else(|| self.smallest_fit(nodes, bin_of(len), len, usize::MAX))
+    }
+
+    #[inline]
+    fn smallest_fit(&self, nodes: &Nodes, bin: usize, len: usize, looks: usize) -> Option<NodeId> {
+        let (mut best, mut best_len) = (None, usize::MAX);
+        for id in nodes.chain(self.heads[bin]).take(looks) {
+            let found = nodes[id].span.len;
+            if found == len {
+                return Some(id);
+            }
+            if len < found && found < best_len {
+                (best, best_len) = (Some(id), found);
+            }
+        }
+        best
+    }
+
+    /// The first bin at or after `bin` that is not empty.
+    #[inline]
+    fn first_from(&self, bin: usize) -> Option<usize> {
+        let here = self.occupied.get(bin / 64)? >> (bin % 64);
+        if here != 0 {
+            return Some(bin + here.trailing_zeros() as usize);
+        }
+        let word = (self.summary & (!1 << (bin / 64))).trailing_zeros() as usize;
+        Some(word * 64 + self.occupied.get(word)?.trailing_zeros() as usize)
+    }
+
+    /// Every extent in the bin of `len` and in larger ones, by ascending bin.
+    pub fn ascending(&self, nodes: &Nodes, len: usize) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.first_from(bin_of(len)), |bin| self.first_from(bin + 1))
+            .flat_map(|bin| nodes.chain(self.heads[bin]))
+    }
+}

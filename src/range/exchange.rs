@@ -1,0 +1,140 @@
+//! Moving ranges into and out of a heap. These are the slow paths: each costs a tree look-up.
+
+use super::heap::{Heap, Placed};
+use super::node::{Epoch, Node, NodeId};
+use crate::units::{Address, Span};
+
+/// Whether work may still be using a range that enters a heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Freshness {
+    Settled,
+    /// As if it had been freed just now.
+    Open,
+}
+
+/// A view of one free extent. It stays good until that extent is changed, whatever is taken from others.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    id: NodeId,
+    pub span: Span,
+    /// Whether it touches addresses that the heap does not own, and so may continue in another heap.
+    pub at_edge: bool,
+    epoch: Epoch,
+    marked: usize,
+}
+
+impl Extent {
+    /// The part that is known to have been freed in `epoch` or earlier. It is always the high end.
+    pub fn freed_by(&self, epoch: Epoch) -> Span {
+        let too_new = match self.epoch {
+            own if own <= epoch => 0,
+            own if own == epoch.next() => self.marked,
+            _ => self.span.len,
+        };
+        self.span.skip(too_new)
+    }
+}
+
+impl Heap {
+    /// Gives the heap a free range that it did not own.
+    pub fn add_free(&mut self, span: Span, freshness: Freshness) {
+        let id = self.claim(span);
+        match freshness {
+            Freshness::Settled => self.make_free(id, Epoch::SETTLED, 0),
+            Freshness::Open => self.make_free(id, self.open, span.len),
+        }
+    }
+
+    /// Gives the heap a live block from another heap.
+    pub fn add_block(&mut self, block: Placed) {
+        let id = self.claim(block.span);
+        (self.nodes[id].marked, self.nodes[id].epoch) = (block.requested, Epoch::LIVE);
+        self.live.insert(&mut self.nodes, id);
+    }
+
+    /// Takes the block that starts at `address` out of the heap, addresses and all.
+    pub fn take_block(&mut self, address: Address) -> Option<Placed> {
+        let id = self.live.remove(&mut self.nodes, address)?;
+        let block = self.placed(id);
+        self.disown(id);
+        Some(block)
+    }
+
+    /// Takes `part` of a free extent out of the heap.
+    pub fn take_free(&mut self, extent: &Extent, part: Span) {
+        let (id, whole) = (extent.id, self.nodes[extent.id]);
+        assert!(whole.is_free() && whole.span == extent.span, "a stale extent");
+        debug_assert!(part.len > 0 && whole.span.start <= part.start && part.end() <= whole.span.end());
+        self.bins.remove(&mut self.nodes, id);
+        self.free_bytes -= part.len;
+        self.unsealed_bytes -= self.unsealed(&whole);
+        for rest in self.cut(id, part).into_iter().flatten() {
+            let span = self.nodes[rest].span;
+            self.nodes[rest].marked =
+                whole.marked.saturating_sub(span.start - whole.span.start).min(span.len);
+            self.unsealed_bytes += self.unsealed(&self.nodes[rest]);
+            self.bins.insert(&mut self.nodes, rest);
+        }
+        self.disown(id);
+    }
+
+    /// The free extents of about `len` bytes or more, roughly by ascending size.
+    pub fn extents_from(&self, len: usize) -> impl Iterator<Item = Extent> {
+        self.bins.ascending(&self.nodes, len).map(|id| self.extent(id))
+    }
+
+    /// The free extents that touch `span`, which the heap does not own, from below and from above.
+    pub fn extents_beside(&self, span: Span) -> [Option<Span>; 2] {
+        let gap = self.nodes[self.gap_around(span)];
+        let free_if = |touches: bool, id| (touches && self.nodes[id].is_free()).then(|| self.nodes[id].span);
+        [free_if(gap.span.start == span.start, gap.below), free_if(gap.span.end() == span.end(), gap.above)]
+    }
+
+    fn extent(&self, id: NodeId) -> Extent {
+        let Node { span, marked, epoch, below, above, .. } = self.nodes[id];
+        let at_edge = [below, above].iter().any(|&side| self.nodes[side].epoch == Epoch::FOREIGN);
+        Extent { id, span, at_edge, epoch, marked }
+    }
+
+    fn gap_around(&self, span: Span) -> NodeId {
+        let gap = self.foreign.range(..=span.start).next_back().map(|(_, &gap)| gap);
+        gap.filter(|&gap| span.end() <= self.nodes[gap].span.end()).expect("a range has two owners")
+    }
+
+    /// Cuts a node for `span` out of the foreign stretch around it. The node is in no list.
+    fn claim(&mut self, span: Span) -> NodeId {
+        let id = self.gap_around(span);
+        self.foreign.remove(&self.nodes[id].span.start);
+        for rest in self.cut(id, span).into_iter().flatten() {
+            self.foreign.insert(self.nodes[rest].span.start, rest);
+        }
+        id
+    }
+
+    /// Shrinks a node to `part`, and returns copies of it that cover what was below and above.
+    fn cut(&mut self, id: NodeId, part: Span) -> [Option<NodeId>; 2] {
+        let whole = self.nodes[id];
+        self.nodes[id].span = part;
+        let low = Span::between(whole.span.start, part.start);
+        let high = Span::between(part.end(), whole.span.end());
+        [(whole.below, low, id), (id, high, whole.above)].map(|(below, span, above)| {
+            (span.len > 0).then(|| self.nodes.insert(below, Node { span, ..whole }, above))
+        })
+    }
+
+    /// Turns a node that is in no list into a foreign stretch, merged with its foreign neighbours.
+    fn disown(&mut self, id: NodeId) {
+        let Node { mut span, below, above, .. } = self.nodes[id];
+        for side in [below, above] {
+            let neighbour = self.nodes[side];
+            if neighbour.epoch == Epoch::FOREIGN {
+                span =
+                    Span { start: span.start.min(neighbour.span.start), len: span.len + neighbour.span.len };
+                self.foreign.remove(&neighbour.span.start);
+                self.nodes.remove(side);
+            }
+        }
+        (self.nodes[id].span, self.nodes[id].epoch) = (span, Epoch::FOREIGN);
+        self.foreign.insert(span.start, id);
+    }
+}

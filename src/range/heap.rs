@@ -1,0 +1,197 @@
+//! Allocating and freeing within the ranges that a heap owns.
+
+use super::bins::Bins;
+use super::live::LiveIndex;
+use super::node::{Epoch, Node, NodeId, Nodes};
+use crate::units::{Address, MAX_BYTES, Span, aligned};
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+/// A live block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placed {
+    pub span: Span,
+    pub requested: usize,
+}
+
+/// Nodes tile the whole address space, and both of its ends are foreign, so every block has two neighbours.
+/// No two free nodes are neighbours, and no two foreign ones.
+pub struct Heap {
+    pub(super) nodes: Nodes,
+    pub(super) live: LiveIndex,
+    pub(super) free_bytes: usize,
+    /// The epoch that frees are stamped with.
+    pub(super) open: Epoch,
+    pub(super) unsealed_bytes: usize,
+    pub(super) foreign: BTreeMap<Address, NodeId>,
+    pub(super) bins: Bins,
+}
+
+impl Default for Heap {
+    fn default() -> Self {
+        let mut nodes = Nodes::new();
+        let everything =
+            nodes.insert(NodeId::NONE, Node::foreign(Address(0), Address(usize::MAX)), NodeId::NONE);
+        Self {
+            nodes,
+            live: LiveIndex::new(),
+            free_bytes: 0,
+            open: Epoch::SETTLED.next(),
+            unsealed_bytes: 0,
+            foreign: BTreeMap::from([(Address(0), everything)]),
+            bins: Bins::new(),
+        }
+    }
+}
+
+impl Heap {
+    /// Places a block in constant time.
+    #[inline]
+    pub fn allocate(&mut self, requested: usize) -> Option<Address> {
+        if requested > MAX_BYTES {
+            return None;
+        }
+        let extent = self.bins.find(&self.nodes, aligned(requested))?;
+        self.carve(extent, requested)
+    }
+
+    /// As `allocate`, but finds room if there is any. Worth its time when the alternative is to grow.
+    pub fn allocate_thoroughly(&mut self, requested: usize) -> Option<Address> {
+        let extent = self.bins.find_thoroughly(&self.nodes, aligned(requested))?;
+        self.carve(extent, requested)
+    }
+
+    /// Makes the low end of a free extent a live block.
+    #[inline(always)]
+    fn carve(&mut self, extent: NodeId, requested: usize) -> Option<Address> {
+        if !self.nodes.reserve() {
+            return None;
+        }
+        let Node { span, marked, epoch, below, .. } = self.nodes[extent];
+        let len = aligned(requested);
+        self.bins.remove(&mut self.nodes, extent);
+        self.free_bytes -= len;
+        self.unsealed_bytes -= if epoch == self.open { marked.min(len) } else { 0 };
+
+        let block = if span.len == len {
+            (self.nodes[extent].marked, self.nodes[extent].epoch) = (requested, Epoch::LIVE);
+            extent
+        } else {
+            let rest = &mut self.nodes[extent];
+            rest.span = Span { start: span.start + len, len: span.len - len };
+            rest.marked = marked.saturating_sub(len);
+            self.bins.insert(&mut self.nodes, extent);
+            let span = Span { start: span.start, len };
+            self.nodes.insert(
+                below,
+                Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
+                extent,
+            )
+        };
+        self.live.insert(&mut self.nodes, block);
+        Some(span.start)
+    }
+
+    /// Frees the block that starts at `address` in the open epoch, and returns the bytes it was asked for.
+    #[inline]
+    pub fn free(&mut self, address: Address) -> Option<usize> {
+        let block = self.live.remove(&mut self.nodes, address)?;
+        let Node { span, marked: requested, .. } = self.nodes[block];
+        self.make_free(block, self.open, span.len);
+        Some(requested)
+    }
+
+    /// Turns a node that is in no list into a free extent, merged with its free neighbours.
+    #[inline(always)]
+    pub(super) fn make_free(&mut self, id: NodeId, epoch: Epoch, marked: usize) {
+        let mut merged = Node { epoch, marked, ..self.nodes[id] };
+        self.free_bytes += merged.span.len;
+        if self.nodes[merged.below].is_free() {
+            merged = Node { above: merged.above, ..join(&self.absorb(merged.below), &merged) };
+        }
+        if self.nodes[merged.above].is_free() {
+            merged = join(&merged, &self.absorb(merged.above));
+        }
+        self.unsealed_bytes += self.unsealed(&merged);
+        let node = &mut self.nodes[id];
+        (node.span, node.marked, node.epoch) = (merged.span, merged.marked, merged.epoch);
+        self.bins.insert(&mut self.nodes, id);
+    }
+
+    /// Removes a free node whose addresses the caller takes over.
+    #[inline(always)]
+    fn absorb(&mut self, id: NodeId) -> Node {
+        let node = self.nodes[id];
+        self.bins.remove(&mut self.nodes, id);
+        self.nodes.remove(id);
+        self.unsealed_bytes -= self.unsealed(&node);
+        node
+    }
+
+    #[inline]
+    pub(super) fn unsealed(&self, node: &Node) -> usize {
+        if node.epoch == self.open { node.marked } else { 0 }
+    }
+
+    /// The block that starts at `address`.
+    pub fn block_at(&self, address: Address) -> Option<Placed> {
+        self.live.get(&self.nodes, address).map(|id| self.placed(id))
+    }
+
+    /// The block that contains `address`. This walks the heap.
+    pub fn block_around(&self, address: Address) -> Option<Placed> {
+        let (_, &gap) = self.foreign.range(..=address).next_back()?;
+        let id = self.nodes.upwards(gap).find(|&id| self.nodes[id].span.contains(address))?;
+        (self.nodes[id].epoch == Epoch::LIVE).then(|| self.placed(id))
+    }
+
+    /// Every live block, by address.
+    pub fn blocks(&self) -> impl Iterator<Item = Placed> {
+        let all = self.nodes.upwards(self.foreign[&Address(0)]);
+        all.filter(|&id| self.nodes[id].epoch == Epoch::LIVE).map(|id| self.placed(id))
+    }
+
+    pub(super) fn placed(&self, id: NodeId) -> Placed {
+        Placed { span: self.nodes[id].span, requested: self.nodes[id].marked }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.live.len()
+    }
+
+    #[inline]
+    pub fn free_bytes(&self) -> usize {
+        self.free_bytes
+    }
+
+    /// The free bytes that belong to the open epoch.
+    #[inline]
+    pub fn unsealed_bytes(&self) -> usize {
+        self.unsealed_bytes
+    }
+
+    pub fn open_epoch(&self) -> Epoch {
+        self.open
+    }
+
+    /// Ends the open epoch and returns it.
+    pub fn seal(&mut self) -> Epoch {
+        self.unsealed_bytes = 0;
+        let sealed = self.open;
+        self.open = sealed.next();
+        sealed
+    }
+}
+
+/// The span and age of two adjacent free extents together. No byte comes out older than it was.
+#[inline(always)]
+fn join(low: &Node, high: &Node) -> Node {
+    let through_high = if high.marked > 0 { low.span.len + high.marked } else { 0 };
+    let marked = match low.epoch.cmp(&high.epoch) {
+        Ordering::Greater => low.marked,
+        Ordering::Equal => low.marked.max(through_high),
+        Ordering::Less => through_high,
+    };
+    let span = Span { start: low.span.start, len: low.span.len + high.span.len };
+    Node { span, marked, epoch: low.epoch.max(high.epoch), ..*low }
+}

@@ -1,0 +1,21 @@
+//! Placement in an address range: no CUDA, no locks, no `unsafe`.
+//!
+//! A [`Heap`] owns some ranges of addresses and keeps its books outside them. It places blocks by best fit in
+//! constant time, merges free neighbours, and remembers in which [`Epoch`] each free byte was freed, which is
+//! what lets the arena tell when another stream may have it.
+
+#![forbid(unsafe_code)]
+
+mod bins;
+mod exchange;
+mod heap;
+mod live;
+mod node;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use exchange::{Extent, Freshness};
+pub use heap::{Heap, Placed};
+pub use node::Epoch;
+pub use window::{Segment, Window};

@@ -1,0 +1,202 @@
+//! Seeded property tests against an oracle that knows the state of every unit.
+
+use super::bins::bin_of;
+use super::node::Node;
+use super::*;
+use crate::units::{ALIGNMENT, Address, MAX_BYTES, Span, aligned};
+
+const BASE: Address = Address(1 << 40);
+
+fn span_of(first_unit: usize, units: usize) -> Span {
+    Span { start: BASE + first_unit * ALIGNMENT, len: units * ALIGNMENT }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Unit {
+    Foreign,
+    Live,
+    Free(Epoch),
+}
+
+struct Oracle(Vec<Unit>);
+
+impl Oracle {
+    fn units(&mut self, span: Span) -> &mut [Unit] {
+        &mut self.0[(span.start - BASE) / ALIGNMENT..(span.end() - BASE) / ALIGNMENT]
+    }
+
+    fn runs(&self, wanted: impl Fn(&Unit) -> bool) -> Vec<Span> {
+        let mut first = 0;
+        let runs = self.0.chunk_by(|a, b| wanted(a) == wanted(b)).filter_map(|run| {
+            first += run.len();
+            wanted(&run[0]).then(|| span_of(first - run.len(), run.len()))
+        });
+        runs.collect()
+    }
+
+    fn holes(&self) -> Vec<Span> {
+        self.runs(|unit| matches!(unit, Unit::Free(_)))
+    }
+}
+
+fn check(heap: &Heap, oracle: &mut Oracle, blocks: &[Placed]) {
+    let mut extents: Vec<Extent> = heap.extents_from(0).collect();
+    extents.sort_by_key(|extent| extent.span.start);
+    assert_eq!(extents.iter().map(|extent| extent.span).collect::<Vec<_>>(), oracle.holes());
+    assert_eq!(heap.free_bytes(), extents.iter().map(|extent| extent.span.len).sum());
+
+    let sealed = Epoch(heap.open_epoch().0 - 1);
+    let unsealed = extents.iter().map(|extent| extent.span.len - extent.freed_by(sealed).len).sum();
+    assert_eq!(heap.unsealed_bytes(), unsealed);
+    for epoch in (0..=heap.open_epoch().0).rev().take(4).map(Epoch) {
+        for extent in &extents {
+            let safe = oracle.units(extent.freed_by(epoch));
+            assert!(safe.iter().all(|unit| matches!(unit, Unit::Free(freed) if *freed <= epoch)));
+        }
+    }
+
+    let mut expected = blocks.to_vec();
+    expected.sort_by_key(|block| block.span.start);
+    assert_eq!(heap.blocks().collect::<Vec<_>>(), expected);
+    assert_eq!(heap.block_count(), blocks.len());
+}
+
+fn random_part(rng: &mut fastrand::Rng, span: Span) -> Span {
+    let units = span.len / ALIGNMENT;
+    let skipped = if rng.bool() { 0 } else { rng.usize(..units) };
+    span.skip(skipped * ALIGNMENT).first(rng.usize(1..=2 * units) * ALIGNMENT)
+}
+
+fn allocate_and_judge(heap: &mut Heap, oracle: &mut Oracle, requested: usize) -> Option<Placed> {
+    let (holes, len) = (oracle.holes(), aligned(requested));
+    let best = holes.iter().map(|hole| hole.len).filter(|&hole| hole >= len).min();
+    let address = heap.allocate(requested).or_else(|| heap.allocate_thoroughly(requested));
+    assert_eq!(address.is_some(), best.is_some(), "{requested} bytes in {holes:?}");
+
+    let (address, best) = address.zip(best)?;
+    let chosen = holes.iter().find(|hole| hole.start == address).expect("a block starts its hole");
+    assert!(chosen.len >= len);
+    let crowded = holes.iter().filter(|hole| bin_of(hole.len) == bin_of(len)).count() > 4;
+    assert!(crowded || chosen.len <= best + best / 32, "took {chosen:?} when {best} bytes were free");
+    oracle.units(chosen.first(len)).fill(Unit::Live);
+    Some(Placed { span: chosen.first(len), requested })
+}
+
+#[test]
+fn random_histories_match_the_oracle() {
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut heap, mut oracle) = (Heap::default(), Oracle(vec![Unit::Foreign; 3000]));
+        let mut blocks: Vec<Placed> = Vec::new();
+        for _ in 0..1000 {
+            let open = Unit::Free(heap.open_epoch());
+            match rng.usize(..20) {
+                0..8 => {
+                    let bits = rng.u32(1..18);
+                    blocks.extend(allocate_and_judge(&mut heap, &mut oracle, rng.usize(..1 << bits)));
+                }
+                8..15 if !blocks.is_empty() => {
+                    let block = blocks.swap_remove(rng.usize(..blocks.len()));
+                    assert_eq!(heap.block_around(block.span.start + (block.span.len - 1)), Some(block));
+                    assert_eq!(heap.free(block.span.start + 1), None);
+                    if rng.usize(..6) == 0 {
+                        assert_eq!(heap.take_block(block.span.start), Some(block));
+                        oracle.units(block.span).fill(Unit::Foreign);
+                    } else {
+                        assert_eq!(heap.free(block.span.start), Some(block.requested));
+                        oracle.units(block.span).fill(open);
+                    }
+                    assert_eq!(heap.free(block.span.start), None);
+                }
+                15..18 => {
+                    let Some(gap) = rng.choice(oracle.runs(|unit| *unit == Unit::Foreign)) else { continue };
+                    let span = random_part(&mut rng, gap);
+                    let unit = [Unit::Free(Epoch::SETTLED), open, Unit::Live][rng.usize(..3)];
+                    match unit {
+                        Unit::Free(Epoch::SETTLED) => heap.add_free(span, Freshness::Settled),
+                        Unit::Free(_) => heap.add_free(span, Freshness::Open),
+                        _ => {
+                            blocks.push(Placed { span, requested: span.len });
+                            heap.add_block(Placed { span, requested: span.len });
+                        }
+                    }
+                    oracle.units(span).fill(unit);
+                }
+                18 => {
+                    let Some(extent) = rng.choice(heap.extents_from(0).collect::<Vec<_>>()) else { continue };
+                    let part = random_part(&mut rng, extent.span);
+                    heap.take_free(&extent, part);
+                    oracle.units(part).fill(Unit::Foreign);
+                }
+                _ => assert_eq!(Unit::Free(heap.seal()), open),
+            }
+            check(&heap, &mut oracle, &blocks);
+        }
+    }
+}
+
+/// The sizes on both sides of every boundary between bins.
+fn boundary_sizes() -> impl Iterator<Item = usize> {
+    let starts = (0..=31).flat_map(|shift| (32..64).map(move |step| (step << shift) * ALIGNMENT));
+    let around = starts.flat_map(|len| [len - ALIGNMENT, len, len + ALIGNMENT]);
+    (1..32).map(|units| units * ALIGNMENT).chain(around).filter(|&len| len <= MAX_BYTES)
+}
+
+#[test]
+fn an_exact_hole_is_reused_at_every_size_boundary() {
+    for len in boundary_sizes() {
+        let mut heap = Heap::default();
+        heap.add_free(Span { start: BASE, len }, Freshness::Settled);
+        assert_eq!(heap.allocate_thoroughly(len + 1), None, "{len}");
+        heap.add_free(Span { start: BASE + 2 * len, len: 2 * len }, Freshness::Settled);
+        for requested in [len, len - ALIGNMENT + 1] {
+            assert_eq!(heap.allocate(requested), Some(BASE), "{len}");
+            assert_eq!(heap.free(BASE), Some(requested));
+        }
+    }
+}
+
+#[test]
+fn a_fit_deep_in_a_crowded_bin_is_found() {
+    let mut heap = Heap::default();
+    heap.add_free(span_of(0, 1025), Freshness::Settled);
+    (1..20).for_each(|index| heap.add_free(span_of(index * 2000, 1024), Freshness::Settled));
+    assert_eq!(heap.allocate_thoroughly(1025 * ALIGNMENT), Some(BASE));
+}
+
+#[test]
+fn a_small_free_does_not_make_its_old_neighbour_new() {
+    let mut heap = Heap::default();
+    heap.add_free(span_of(0, 1000), Freshness::Settled);
+    let block = heap.allocate(1).unwrap();
+    heap.free(block);
+    assert_eq!(heap.unsealed_bytes(), ALIGNMENT);
+    assert_eq!(heap.extents_from(0).next().unwrap().freed_by(Epoch::SETTLED), span_of(1, 999));
+}
+
+#[test]
+fn a_node_stays_small() {
+    assert_eq!(size_of::<Node>(), 48);
+}
+
+#[test]
+fn the_cheapest_window_matches_an_exhaustive_search() {
+    for seed in 0..500 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let units: Vec<Option<bool>> = (0..12)
+            .flat_map(|_| vec![[None, Some(false), Some(true)][rng.usize(..3)]; rng.usize(1..5)])
+            .collect();
+        let (mut segments, mut first) = (Vec::new(), 0);
+        for run in units.chunk_by(|a, b| a == b) {
+            segments.extend(run[0].map(|backed| Segment { span: span_of(first, run.len()), backed }));
+            first += run.len();
+        }
+        let len = rng.usize(1..10);
+        let usable = units.windows(len).filter(|window| !window.contains(&None));
+        let least = usable.map(|window| window.iter().filter(|unit| **unit == Some(false)).count()).min();
+
+        let window = Window::cheapest(&segments, len * ALIGNMENT, ALIGNMENT);
+        assert_eq!(window.as_ref().map(|window| window.missing_bytes() / ALIGNMENT), least, "seed {seed}");
+        assert!(window.is_none_or(|window| window.span.len == len * ALIGNMENT));
+    }
+}

@@ -1,0 +1,90 @@
+//! Who owns each live block that is not in an arena.
+
+use super::Kind;
+use crate::driver::{Allocation, Memory};
+use crate::pool::{Block, BlockCache, Context, Graph};
+use crate::units::{Address, Span};
+use parking_lot::Mutex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+static LIVE: Mutex<BTreeMap<Address, Entry>> = Mutex::new(BTreeMap::new());
+
+/// Blocks that were live when their context ended. Destructors that run after a `cudaDeviceReset` free these.
+static BURIED: Mutex<BTreeSet<Address>> = Mutex::new(BTreeSet::new());
+
+pub enum Entry {
+    Cached(Cached),
+    Cpu(Allocation),
+}
+
+pub struct Cached {
+    pub block: Block,
+    pub cache: Arc<BlockCache>,
+    /// The graph whose capture allocated the block.
+    pub graph: Option<Graph>,
+}
+
+impl Entry {
+    /// The bytes that were asked for.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Cached(cached) => cached.block.span(),
+            Self::Cpu(allocation) => allocation.span(),
+        }
+    }
+
+    pub fn context(&self) -> Option<&Arc<Context>> {
+        match self {
+            Self::Cached(cached) => Some(&cached.cache.context),
+            Self::Cpu(_) => None,
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        let Self::Cached(cached) = self else { return Kind::Cpu };
+        match cached.cache.memory {
+            Memory::Device => Kind::Device,
+            Memory::Managed => Kind::Managed,
+            Memory::Pinned => Kind::Pinned,
+        }
+    }
+}
+
+pub fn insert(entry: Entry) -> Address {
+    let address = entry.span().start;
+    LIVE.lock().insert(address, entry);
+    address
+}
+
+/// Takes out the block that starts at `address`, if it is `wanted`. Of two racing frees, only one gets it.
+pub fn take(address: Address, wanted: impl FnOnce(Kind) -> bool) -> Option<Entry> {
+    match LIVE.lock().entry(address) {
+        std::collections::btree_map::Entry::Occupied(found) if wanted(found.get().kind()) => {
+            Some(found.remove())
+        }
+        _ => None,
+    }
+}
+
+/// Looks at the block that starts at or contains `address`.
+pub fn around<T>(address: Address, look: impl FnOnce(&Entry) -> T) -> Option<T> {
+    let live = LIVE.lock();
+    let (&start, entry) = live.range(..=address).next_back()?;
+    (start == address || entry.span().contains(address)).then(|| look(entry))
+}
+
+/// Forgets the blocks of a context that has ended, except to let each be freed once.
+pub fn bury(context: &Arc<Context>, mut addresses: Vec<Address>) {
+    LIVE.lock().retain(|&address, entry| {
+        let ended = entry.context().is_some_and(|own| Arc::ptr_eq(own, context));
+        addresses.extend(ended.then_some(address));
+        !ended
+    });
+    BURIED.lock().extend(addresses);
+}
+
+/// Whether `address` was a buried block, which it no longer is.
+pub fn take_buried(address: Address) -> bool {
+    BURIED.lock().remove(&address)
+}

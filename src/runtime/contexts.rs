@@ -1,0 +1,164 @@
+//! The pools of each context, from the context's first use to its end.
+
+use super::options::Pool;
+use super::{Runtime, blocks};
+use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
+use crate::error::{Result, fail};
+use crate::pool::{Account, Arena, BlockCache, Context};
+use parking_lot::{Mutex, RwLock};
+use std::sync::Arc;
+
+pub struct Pools {
+    pub context: Arc<Context>,
+    pub arena: Arena,
+    device: Arc<BlockCache>,
+    managed: Arc<BlockCache>,
+    pinned: Arc<BlockCache>,
+}
+
+impl Pools {
+    pub fn cache(&self, memory: Memory) -> &Arc<BlockCache> {
+        match memory {
+            Memory::Device => &self.device,
+            Memory::Managed => &self.managed,
+            Memory::Pinned => &self.pinned,
+        }
+    }
+
+    pub fn caches(&self) -> impl Iterator<Item = &Arc<BlockCache>> {
+        [&self.device, &self.managed, &self.pinned].into_iter()
+    }
+
+    /// The arena, if it draws on `account`.
+    pub fn arena_of(&self, account: &Arc<Account>) -> Option<&Arena> {
+        Arc::ptr_eq(&self.context.account, account).then_some(&self.arena)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Contexts {
+    all: RwLock<Vec<Arc<Pools>>>,
+    /// Held while pools are made or retired.
+    changing: Mutex<()>,
+    /// The device of the last context seen on each. After a reset, the driver may no longer say.
+    last_seen: Mutex<Vec<(DeviceId, ContextHandle)>>,
+}
+
+impl Runtime {
+    /// The pools of the calling thread's context. A thread without one gets device 0's, as from `cudaMalloc`.
+    pub(super) fn current(&self) -> Result<Arc<Pools>> {
+        self.pools_in(self.context_handle(Stream::LEGACY)?)
+    }
+
+    /// The context that a stream's work runs in.
+    pub fn context_of(&self, stream: Stream) -> Result<Arc<Context>> {
+        Ok(Arc::clone(&self.pools_in(self.context_handle(stream)?)?.context))
+    }
+
+    pub(super) fn context_handle(&self, stream: Stream) -> Result<ContextHandle> {
+        if !stream.is_default() {
+            return self.driver.stream_context(stream);
+        }
+        if let Some(current) = self.driver.current_context()? {
+            return Ok(current);
+        }
+        let primary = self.driver.primary_context(DeviceId(0))?;
+        self.driver.bind_context(primary).map(|()| primary)
+    }
+
+    /// The pools for `device`: the current context's if that is on the device, or else its primary context's.
+    pub(super) fn pools_on(&self, device: DeviceId) -> Result<Arc<Pools>> {
+        self.account(device)?;
+        match self.driver.current_context()? {
+            Some(handle) if self.driver.current_device().ok() == Some(device) => self.pools_in(handle),
+            _ => self.pools_in(self.driver.primary_context(device)?),
+        }
+    }
+
+    pub(super) fn pools_in(&self, handle: ContextHandle) -> Result<Arc<Pools>> {
+        if let Some(pools) = self.known(handle)
+            && !pools.context.has_ended()?
+        {
+            return Ok(pools);
+        }
+        self.living_pools();
+        let _changing = self.contexts.changing.lock();
+        if let Some(pools) = self.known(handle) {
+            return Ok(pools);
+        }
+        let pools = Arc::new(self.open(handle)?);
+        self.contexts.all.write().push(Arc::clone(&pools));
+        Ok(pools)
+    }
+
+    /// The pools of every context that has not been seen to end. This asks the driver nothing.
+    pub(super) fn all_pools(&self) -> Vec<Arc<Pools>> {
+        self.contexts.all.read().clone()
+    }
+
+    /// The pools of every context that still exists, after retiring the others.
+    pub(super) fn living_pools(&self) -> Vec<Arc<Pools>> {
+        let mut living = self.all_pools();
+        // A context that cannot even be asked is broken, not ended, and says so when it is used.
+        for ended in living.extract_if(.., |pools| pools.context.has_ended().unwrap_or(false)) {
+            self.retire(&ended);
+        }
+        living
+    }
+
+    pub(super) fn known(&self, handle: ContextHandle) -> Option<Arc<Pools>> {
+        self.contexts.all.read().iter().find(|pools| pools.context.handle == handle).cloned()
+    }
+
+    fn open(&self, handle: ContextHandle) -> Result<Pools> {
+        let open = || {
+            let _current = Context::enter_handle(self.driver, handle)?;
+            let device = self.driver.current_device()?;
+            Context::open(self.driver, handle, device, Arc::clone(self.account(device)?))
+        };
+        let context = Arc::new(match open() {
+            Err(error) if self.driver.is_inactive_context(&error) => {
+                self.restart(handle).and_then(|()| open())?
+            }
+            result => result?,
+        });
+        let mut last_seen = self.contexts.last_seen.lock();
+        last_seen.retain(|&(device, seen)| device != context.device && seen != handle);
+        last_seen.push((context.device, handle));
+
+        let pooling = self.pool != Pool::Off;
+        let cache = |account: &Arc<Account>, memory, keeps_blocks| {
+            Arc::new(BlockCache::new(Arc::clone(&context), Arc::clone(account), memory, keeps_blocks))
+        };
+        Ok(Pools {
+            device: cache(&context.account, Memory::Device, pooling),
+            // A managed block carries advice, residency and a stream attachment that no call resets together.
+            managed: cache(&self.managed, Memory::Managed, false),
+            pinned: cache(&self.pinned, Memory::Pinned, pooling),
+            arena: Arena::new(Arc::clone(&context)),
+            context,
+        })
+    }
+
+    /// Starts the primary context that is current but has been reset, as the runtime's next call would.
+    fn restart(&self, handle: ContextHandle) -> Result<()> {
+        let remembered =
+            || self.contexts.last_seen.lock().iter().find(|(_, seen)| *seen == handle).map(|seen| seen.0);
+        let only_one = || (self.devices.len() == 1).then_some(DeviceId(0));
+        match self.driver.current_device().ok().or_else(remembered).or_else(only_one) {
+            Some(device) if self.driver.primary_context(device)? == handle => Ok(()),
+            _ => fail!(
+                Driver,
+                "the current context has been destroyed: select a device or make another context current"
+            ),
+        }
+    }
+
+    fn retire(&self, pools: &Arc<Pools>) {
+        let _changing = self.contexts.changing.lock();
+        if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
+            blocks::bury(&pools.context, pools.arena.abandon());
+            pools.caches().for_each(|cache| cache.abandon());
+        }
+    }
+}

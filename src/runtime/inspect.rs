@@ -1,0 +1,130 @@
+//! Questions about pointers and about memory. Nothing here changes a pool.
+
+use super::{Kind, Runtime, blocks, cpu};
+use crate::driver::DeviceId;
+use crate::error::{Cause, Error, Result, fail};
+use crate::pool::{Arena, Context, Statistics};
+use crate::range::Placed;
+use crate::units::{Address, Span};
+use std::sync::Arc;
+
+/// A live block.
+pub struct Found {
+    /// The bytes that were asked for.
+    pub span: Span,
+    pub kind: Kind,
+    /// `None` for CPU memory.
+    pub context: Option<Arc<Context>>,
+}
+
+/// The block that starts at `address`, or contains it where that is cheap to find out.
+pub fn block_at(address: Address) -> Option<Found> {
+    find(address, |arena| arena.block_at(address))
+}
+
+/// The block that starts at or contains `address`.
+pub fn block_around(address: Address) -> Result<Found> {
+    Runtime::started().map(Runtime::living_pools);
+    let inside = |block: &Placed| block.span.first(block.requested).contains(address);
+    match find(address, |arena| {
+        arena.block_at(address).or_else(|| arena.block_around(address).filter(inside))
+    }) {
+        Some(found) => Ok(found),
+        None if Runtime::started()
+            .is_some_and(|runtime| runtime.all_pools().iter().any(|pools| pools.arena.contains(address))) =>
+        {
+            fail!(
+                InvalidPointer,
+                "{address:?} is idle memory of the stream arena: its block has already been freed"
+            )
+        }
+        None => fail!(
+            InvalidPointer,
+            "{address:?} is not a live block: it has already been freed, or did not come from libgpumem"
+        ),
+    }
+}
+
+fn find(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option<Found> {
+    let listed = blocks::around(address, |entry| Found {
+        span: entry.span(),
+        kind: entry.kind(),
+        context: entry.context().cloned(),
+    });
+    listed.or_else(|| {
+        Runtime::started()?.all_pools().iter().find_map(|pools| {
+            let block = in_arena(&pools.arena)?;
+            Some(Found {
+                span: block.span.first(block.requested),
+                kind: Kind::Device,
+                context: Some(Arc::clone(&pools.context)),
+            })
+        })
+    })
+}
+
+/// Why a free found no block of its family at `address`.
+#[cold]
+pub(super) fn bad_free(address: Address) -> Error {
+    let Found { span, kind, .. } = match block_around(address) {
+        Ok(found) => found,
+        Err(error) => return error,
+    };
+    if span.start != address {
+        let (offset, Span { start, len }) = (address - span.start, span);
+        let message = format!(
+            "{address:?} is an interior pointer, {offset} bytes into the block of {len} bytes at {start:?}"
+        );
+        return Error::new(Cause::InvalidPointer, message);
+    }
+    let (memory, function) = match kind {
+        Kind::Device => ("device", "gpumem_free"),
+        Kind::Managed => ("managed", "gpumem_free"),
+        Kind::Pinned => ("pinned", "gpumem_free_pinned"),
+        Kind::Cpu => ("CPU", "gpumem_free_cpu"),
+    };
+    Error::new(Cause::WrongFamily, format!("{address:?} is {memory} memory: free it with {function}"))
+}
+
+/// The block that `span` begins in, as `block_at` finds it, after checking that `span` does not run past its end.
+pub fn block_holding(span: Span) -> Result<Option<Found>> {
+    match block_at(span.start) {
+        Some(found) if span.len > found.span.end() - span.start => {
+            let Span { start, len } = found.span;
+            fail!(
+                InvalidValue,
+                "{} bytes at {:?} run past the end of the block of {len} bytes at {start:?}",
+                span.len,
+                span.start
+            )
+        }
+        found => Ok(found),
+    }
+}
+
+/// The current device's free and total bytes, as a program that allocates through the library should see them.
+pub fn memory_info() -> Result<(usize, usize)> {
+    let runtime = Runtime::get()?;
+    runtime.living_pools();
+    let account = Arc::clone(&runtime.current()?.context.account);
+    let (held, idle, total) = (account.held(), account.idle(), account.ceiling());
+    let free = (runtime.driver.free_bytes()? + idle).min(total.saturating_sub(held.saturating_sub(idle)));
+    Ok((free, total))
+}
+
+/// The statistics of one kind of memory. `device` matters only for device memory, and defaults to the current one.
+pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
+    if kind == Kind::Cpu {
+        return Ok(cpu::account().statistics());
+    }
+    let runtime = Runtime::get()?;
+    runtime.living_pools();
+    let account = match (kind, device) {
+        (Kind::Managed, _) => &runtime.managed,
+        (Kind::Pinned, _) => &runtime.pinned,
+        (_, Some(device)) => runtime.account(device)?,
+        // Looking is no reason to make a context.
+        (_, None) => runtime.account(runtime.driver.current_device().unwrap_or(DeviceId(0)))?,
+    };
+    Ok(account.statistics())
+}

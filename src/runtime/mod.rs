@@ -1,0 +1,124 @@
+//! Process-wide state: which backend runs, which pools a call belongs to, and who owns a pointer.
+//!
+//! Nothing here runs at load or at exit, and nothing is ever dropped: the driver may be gone by then.
+
+#![forbid(unsafe_code)]
+
+mod blocks;
+mod contexts;
+pub mod control;
+pub mod cpu;
+pub mod handles;
+pub mod inspect;
+mod options;
+pub mod plain;
+mod pressure;
+mod recent;
+pub mod stream;
+
+use crate::driver::cuda::Cuda;
+use crate::driver::host::{self, Host};
+use crate::driver::{DeviceId, Driver};
+use crate::error::{Cause, Error, Result, fail, warn};
+use crate::pool::{Account, Caps};
+use contexts::Contexts;
+use options::{Gpu, Options, Pool};
+use std::sync::{Arc, OnceLock};
+
+static RUNTIME: OnceLock<Runtime> = OnceLock::new();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    Cuda,
+    Host,
+}
+
+/// What a block is made of, as its user sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Device,
+    Managed,
+    Pinned,
+    Cpu,
+}
+
+pub struct Runtime {
+    pub driver: &'static dyn Driver,
+    pub backend: Backend,
+    pool: Pool,
+    /// By ordinal. Each is made at its device's first use.
+    devices: Vec<OnceLock<Arc<Account>>>,
+    managed: Arc<Account>,
+    pinned: Arc<Account>,
+    contexts: Contexts,
+}
+
+impl Runtime {
+    /// The runtime, started if this is the first use. A failed start fixes nothing, so it can be tried again.
+    pub fn get() -> Result<&'static Self> {
+        if let Some(runtime) = RUNTIME.get() {
+            return Ok(runtime);
+        }
+        // The options' lock is also what makes one thread do the starting.
+        let options = options::lock();
+        match RUNTIME.get() {
+            Some(runtime) => Ok(runtime),
+            None => Self::start(&options).map(|runtime| RUNTIME.get_or_init(|| runtime)),
+        }
+    }
+
+    #[inline]
+    fn started() -> Option<&'static Self> {
+        RUNTIME.get()
+    }
+
+    fn start(options: &Options) -> Result<Self> {
+        let (driver, backend): (&'static dyn Driver, _) = match (options.gpu != Gpu::Never).then(Cuda::load) {
+            None => (&Host, Backend::Host),
+            Some(Ok(cuda)) => (Box::leak(Box::new(cuda)), Backend::Cuda),
+            Some(Err(error)) if options.gpu == Gpu::Optional => {
+                warn(format_args!("{error}, so the host backend serves ordinary memory"));
+                (&Host, Backend::Host)
+            }
+            Some(Err(error)) => {
+                fail!(NoGpu, "{error}; set GPUMEM_GPU=optional or no to run on the host backend")
+            }
+        };
+        Ok(Self {
+            driver,
+            backend,
+            pool: options.pool,
+            devices: (0..driver.device_count()).map(|_| OnceLock::new()).collect(),
+            managed: Arc::new(Account::new(crate::units::MAX_BYTES, Caps::NONE)),
+            pinned: Arc::new(Account::new(host::physical_bytes(), options.pinned_caps())),
+            contexts: Contexts::default(),
+        })
+    }
+
+    /// The account of a device. This makes no context on it.
+    fn account(&self, device: DeviceId) -> Result<&Arc<Account>> {
+        let Some(slot) = usize::try_from(device.0).ok().and_then(|index| self.devices.get(index)) else {
+            fail!(
+                InvalidDevice,
+                "there is no device {}: the ordinals go from 0 to {}",
+                device.0,
+                self.devices.len() - 1
+            )
+        };
+        if let Some(account) = slot.get() {
+            return Ok(account);
+        }
+        let capacity = self.driver.total_bytes(device)?;
+        let options = options::lock();
+        Ok(slot.get_or_init(|| Arc::new(Account::new(capacity, options.device_caps()))))
+    }
+
+    fn device_accounts(&self) -> impl Iterator<Item = &Arc<Account>> {
+        self.devices.iter().filter_map(OnceLock::get)
+    }
+}
+
+/// A free has nothing left to do once the driver has shut down: the memory goes with the process.
+fn harmless_at_exit(error: Error) -> Result<()> {
+    if error.cause() == Cause::Exiting { Ok(()) } else { Err(error) }
+}

@@ -1,0 +1,120 @@
+//! Running out of memory: what is given up, in which order, and what the caller is told in the end.
+
+use super::Runtime;
+use super::contexts::Pools;
+use crate::driver::Memory;
+use crate::error::{Cause, Error, Result, unless_full};
+use crate::pool::{Account, Arena, BlockCache, Fit};
+use crate::units::Bytes;
+use std::sync::Arc;
+
+/// How often everything is given up before a request fails, while other threads keep taking what comes free.
+const ROUNDS: usize = 8;
+
+impl Runtime {
+    /// Runs `attempt` for `bytes` of `cache`'s kind, giving up more idle memory each time it runs out.
+    ///
+    /// `own` is the arena that the attempt draws on. That one is emptied last, since it can remap by itself.
+    pub(super) fn with_relief<T>(
+        &self,
+        cache: &BlockCache,
+        bytes: usize,
+        own: Option<&Arena>,
+        mut attempt: impl FnMut(Fit) -> Result<T>,
+    ) -> Result<T> {
+        if bytes > cache.account.ceiling() {
+            return Err(self.out_of_memory(cache, bytes));
+        }
+        let mut attempt = |fit| unless_full(attempt(fit));
+        if let Some(done) = attempt(Fit::Roomy)? {
+            return Ok(done);
+        }
+
+        let account = if cache.memory == Memory::Pinned { &cache.account } else { &cache.context.account };
+        let all = self.living_pools();
+        for wait in [false, true] {
+            if wait {
+                drain(&all, account)?;
+            }
+            let released = release(&all, account, bytes.max(1), own)?;
+            if (wait || released > 0)
+                && let Some(done) = attempt(Fit::Roomy)?
+            {
+                return Ok(done);
+            }
+        }
+        for _ in 0..ROUNDS {
+            drain(&all, account)?;
+            let released = release(&all, account, usize::MAX, None)?;
+            for fit in [Fit::Roomy, Fit::Exact] {
+                if let Some(done) = attempt(fit)? {
+                    return Ok(done);
+                }
+            }
+            if released == 0 {
+                break;
+            }
+        }
+        Err(self.out_of_memory(cache, bytes))
+    }
+
+    /// The context must be current.
+    fn out_of_memory(&self, cache: &BlockCache, bytes: usize) -> Error {
+        let (account, device) = (&cache.account, cache.context.device.0);
+        let now = account.statistics();
+        let request = format!("cannot allocate {} ({bytes} bytes)", Bytes(bytes));
+        let ours = format!("{} live, {} idle, {} held", Bytes(now.live), Bytes(now.idle), Bytes(now.held));
+        let total = Bytes(account.capacity());
+        let message = match cache.memory {
+            Memory::Managed => format!("{request} of managed memory for device {device}: {ours}"),
+            Memory::Pinned => format!("{request} of pinned memory: {ours}, of {total} on the host"),
+            Memory::Device => {
+                let limit = Some(account.limit()).filter(|&limit| limit < usize::MAX);
+                let limit = limit.map_or("none".into(), |limit| Bytes(limit).to_string());
+                let others =
+                    self.driver.free_bytes().map(|free| account.capacity().saturating_sub(free + now.held));
+                let others = others.map_or("an unknown amount".into(), |others| Bytes(others).to_string());
+                format!(
+                    "{request} on device {device}: {ours}, limit {limit}, {others} held by others, of {total}"
+                )
+            }
+        };
+        Error::new(Cause::OutOfMemory, format!("out of memory: {message}"))
+    }
+}
+
+/// Waits for every pending free of `account`'s memory.
+pub(super) fn drain(all: &[Arc<Pools>], account: &Arc<Account>) -> Result<()> {
+    // A block can be freed on another device's stream, so it takes a second pass to collect them all.
+    all.iter().filter_map(|pools| pools.arena_of(account)).try_for_each(Arena::drain)?;
+    for pools in all {
+        pools.arena_of(account).map(Arena::collect).transpose()?;
+        caches_of(pools, account).for_each(|cache| cache.collect());
+    }
+    Ok(())
+}
+
+/// Gives the driver up to `wanted` bytes of `account`'s settled memory, and returns how many it got.
+pub(super) fn release(
+    all: &[Arc<Pools>],
+    account: &Arc<Account>,
+    wanted: usize,
+    spared: Option<&Arena>,
+) -> Result<usize> {
+    let mut released = 0;
+    for pools in all {
+        for cache in caches_of(pools, account) {
+            released += cache.release(wanted.saturating_sub(released))?;
+        }
+        if let Some(arena) =
+            pools.arena_of(account).filter(|&arena| spared.is_none_or(|spared| !std::ptr::eq(arena, spared)))
+        {
+            released += arena.release(wanted.saturating_sub(released))?;
+        }
+    }
+    Ok(released)
+}
+
+fn caches_of<'a>(pools: &'a Pools, account: &'a Arc<Account>) -> impl Iterator<Item = &'a Arc<BlockCache>> {
+    pools.caches().filter(|cache| Arc::ptr_eq(&cache.account, account))
+}

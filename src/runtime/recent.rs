@@ -1,0 +1,33 @@
+//! What a thread has used lately, so that a warm call finds it without touching anything shared.
+
+use std::cell::RefCell;
+use std::thread::LocalKey;
+
+/// Keys are handed out in sequence, so this many neighbours never collide.
+const SLOTS: usize = 64;
+
+pub struct Recent<T>(RefCell<[Option<(u64, T)>; SLOTS]>);
+
+impl<T> Recent<T> {
+    pub const fn new() -> Self {
+        Self(RefCell::new([const { None }; SLOTS]))
+    }
+
+    /// Uses the value for `key`. `None` if there is none, as is always so while the thread exits.
+    #[inline(always)]
+    pub fn with<R>(
+        local: &'static LocalKey<Self>,
+        key: u64,
+        work: impl FnOnce(&T) -> Option<R>,
+    ) -> Option<R> {
+        let found = local.try_with(|recent| match &recent.0.try_borrow().ok()?[key as usize % SLOTS] {
+            Some((known, value)) if *known == key => work(value),
+            _ => None,
+        });
+        found.ok()?
+    }
+
+    pub fn put(local: &'static LocalKey<Self>, key: u64, value: T) {
+        let _ = local.try_with(|recent| recent.0.borrow_mut()[key as usize % SLOTS].replace((key, value)));
+    }
+}

@@ -1,0 +1,221 @@
+//! The stream-ordered calls.
+
+use super::blocks::Cached;
+use super::contexts::Pools;
+use super::options::Pool;
+use super::recent::Recent;
+use super::{Runtime, plain};
+use crate::driver::{Memory, Refusable, Stream, StreamId, StreamState};
+use crate::error::{Result, fail};
+use crate::pool::{Adoption, Fit, Freed, Lane, LaneKey};
+use crate::units::{ALIGNMENT, Address};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+thread_local! {
+    /// By stream id. An id is never reused, so an entry cannot go stale: it just stops being asked for.
+    static RUNNING: Recent<Binding> = const { Recent::new() };
+    /// By a hash of the context's and the stream's handles, for drivers without ids.
+    static ANONYMOUS: Recent<Binding> = const { Recent::new() };
+}
+
+/// Where a stream's calls go.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub lane: Arc<Lane>,
+    pub pools: Arc<Pools>,
+}
+
+#[inline(always)]
+fn running_id(stream: Stream) -> Option<StreamId> {
+    Runtime::started()?.driver.running_stream_id(stream)
+}
+
+/// The warm path: two questions to the driver, a thread-local look-up, and the lane's own lock.
+#[inline(always)]
+pub fn allocate_warm(bytes: usize, stream: Stream) -> Option<Address> {
+    Recent::with(&RUNNING, running_id(stream)?.0, |binding| binding.lane.allocate(bytes, stream))
+}
+
+#[cold]
+pub fn allocate(bytes: usize, stream: Stream) -> Result<Address> {
+    let runtime = Runtime::get()?;
+    runtime.bind(stream)?.allocate(runtime, bytes, stream)
+}
+
+/// The warm path, for a block of the stream's own. False if `free` is needed.
+#[inline(always)]
+pub fn free_warm(address: Address, stream: Stream) -> bool {
+    let Some(id) = running_id(stream) else { return false };
+    Recent::with(&RUNNING, id.0, |binding| binding.free_own(address, stream).ok()) == Some(true)
+}
+
+#[cold]
+pub fn free(address: Address, stream: Stream) -> Result<()> {
+    plain::free_with(address, |runtime| runtime.bind(stream)?.free(runtime, address, stream))
+}
+
+/// Where parts of these sizes go in one block, and the size of the block.
+pub fn layout(sizes: &[usize], alignment: usize) -> Result<(impl Iterator<Item = usize>, usize)> {
+    let alignment = if alignment == 0 { ALIGNMENT } else { alignment };
+    if !alignment.is_power_of_two() || alignment > ALIGNMENT {
+        fail!(
+            InvalidValue,
+            "the alignment is {alignment}, and must be 0 or a power of two up to {ALIGNMENT}"
+        );
+    }
+    // An empty part takes a byte, which makes its address unique.
+    let end = move |offset: usize, size: usize| {
+        offset.checked_add(size.max(1))?.checked_next_multiple_of(alignment)
+    };
+    let Some(total) = sizes.iter().try_fold(0, |offset, &size| end(offset, size)) else {
+        fail!(SizeOverflow, "the sum of the {} sizes overflows", sizes.len())
+    };
+    Ok((
+        sizes.iter().scan(0, move |offset, &size| Some(std::mem::replace(offset, end(*offset, size)?))),
+        total,
+    ))
+}
+
+/// Waits for one stream, and gives its idle memory to the driver.
+pub fn release(stream: Stream) -> Result<()> {
+    let Binding { lane, pools } = Runtime::get()?.bind_running(stream)?;
+    lane.settle(stream, None)?;
+    pools.arena.release_lane(&lane).map(drop)
+}
+
+impl Runtime {
+    pub(super) fn bind_running(&self, stream: Stream) -> Result<Binding> {
+        match self.bind(stream)? {
+            binding if binding.lane.is_running() => Ok(binding),
+            _ => fail!(InvalidValue, "the stream is being captured into a graph, or is held up by a capture"),
+        }
+    }
+
+    fn bind(&self, stream: Stream) -> Result<Binding> {
+        let state = match self.driver.stream_state(stream) {
+            Err(error) if self.driver.is_inactive_context(&error) => {
+                self.current().and_then(|_| self.driver.stream_state(stream))?
+            }
+            result => result?,
+        };
+        let context = || self.context_handle(stream);
+        let thread = || (stream == Stream::PER_THREAD).then(|| std::thread::current().id());
+        let to_lane =
+            |pools: Arc<Pools>, key, graph| pools.arena.lane(key, graph).map(|lane| Binding { lane, pools });
+
+        match state {
+            StreamState::Running(id) => match Recent::with(&RUNNING, id.0, |known| Some(known.clone())) {
+                Some(known) => Ok(known),
+                None => to_lane(self.pools_in(context()?)?, LaneKey::Running(id), None)
+                    .inspect(|binding| Recent::put(&RUNNING, id.0, binding.clone())),
+            },
+            StreamState::Anonymous => {
+                let (handle, key) = (context()?, LaneKey::Anonymous(stream, thread()));
+                let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((handle, stream));
+                let matches = |known: &Binding| known.lane.key == key && known.pools.context.handle == handle;
+                match Recent::with(&ANONYMOUS, hash, |known| matches(known).then(|| known.clone())) {
+                    Some(known) if !known.lane.context.has_ended()? => Ok(known),
+                    _ => to_lane(self.pools_in(handle)?, key, None)
+                        .inspect(|binding| Recent::put(&ANONYMOUS, hash, binding.clone())),
+                }
+            }
+            StreamState::Capturing => {
+                let pools = self.pools_in(context()?)?;
+                let _current = pools.context.enter()?;
+                let (capture, graph) = pools.context.graph(stream)?;
+                to_lane(pools, LaneKey::Capturing(capture, stream, thread()), Some(graph))
+            }
+            StreamState::Unusable => Ok(Binding::commons(self.pools_in(context()?)?)),
+        }
+    }
+}
+
+impl Binding {
+    /// A binding that never uses its stream, and hands out only memory that is safe on every stream.
+    pub fn commons(pools: Arc<Pools>) -> Self {
+        Self { lane: Arc::clone(&pools.arena.commons), pools }
+    }
+
+    pub fn allocate(&self, runtime: &Runtime, bytes: usize, stream: Stream) -> Result<Address> {
+        let Self { lane, pools } = self;
+        if let Some(address) = lane.allocate(bytes, stream) {
+            return Ok(address);
+        }
+        let _current = pools.context.enter()?;
+        let (arena, cache) = (&pools.arena, pools.cache(Memory::Device));
+        let whole = |block| plain::register(block, cache, lane.graph.clone());
+        let mut settled = !lane.is_running();
+        runtime.with_relief(cache, bytes, Some(arena), |fit| match (runtime.pool, fit) {
+            (Pool::Off, _) if lane.is_running() => cache.allocate_on(stream, bytes).map(whole),
+            // The arena rounds up to granules, so the last few bytes can only be had as a whole block.
+            (Pool::Off, _) | (_, Fit::Exact) => cache.allocate(bytes, fit).map(whole),
+            _ if std::mem::replace(&mut settled, true) => arena.allocate(lane, bytes, stream),
+            // The stream's own holes can be remapped once it has caught up, which spares waiting for the others.
+            _ => match arena.allocate(lane, bytes, stream) {
+                Err(error) if error.is_out_of_memory() && lane.could_remap() => {
+                    lane.settle(stream, None).and_then(|()| arena.allocate(lane, bytes, stream))
+                }
+                result => result,
+            },
+        })
+    }
+
+    /// Frees a block of the lane's own. False if it has no such block.
+    #[inline(always)]
+    pub fn free_own(&self, address: Address, stream: Stream) -> Result<bool> {
+        let freed = self.lane.free(address, stream)?;
+        if freed == Freed::NeedsTending {
+            // The block is free whatever comes of this.
+            let _ = self.pools.arena.tend(&self.lane, stream);
+        }
+        Ok(freed != Freed::NotHere)
+    }
+
+    /// Frees any device or managed block in the order of the stream. False if there is no such block.
+    pub fn free(&self, runtime: &Runtime, address: Address, stream: Stream) -> Result<bool> {
+        Ok((self.lane.key != LaneKey::Commons && self.free_own(address, stream)?)
+            || self.free_in(&self.pools, address, stream)?
+            || plain::free_cached(address, plain::is_device_family, |cached| {
+                self.free_cached(runtime, cached, stream)
+            })?
+            || runtime
+                .living_pools()
+                .iter()
+                .try_fold(false, |freed, pools| Ok(freed || self.free_in(pools, address, stream)?))?)
+    }
+
+    fn free_in(&self, pools: &Pools, address: Address, stream: Stream) -> Result<bool> {
+        loop {
+            match pools.arena.adopt(&self.lane, address) {
+                Adoption::Unknown => return Ok(false),
+                Adoption::NeedsHold => {
+                    return Ok(pools.arena.free_held(address, self.lane.hold(stream)?).is_some());
+                }
+                Adoption::Moved if self.free_own(address, stream)? => return Ok(true),
+                // The lane was retired in between, and the commons has the block.
+                Adoption::Moved => {}
+            }
+        }
+    }
+
+    fn free_cached(&self, runtime: &Runtime, cached: Cached, stream: Stream) -> Refusable<Cached> {
+        if !cached.cache.keeps_blocks && self.lane.is_running() && !cached.is_in_graph() {
+            return match cached.cache.memory {
+                Memory::Device => cached.discard(Some(stream)),
+                _ => runtime.free_after_wait(cached),
+            };
+        }
+        let hold = match self.lane.hold(stream) {
+            Ok(hold) => hold.also(cached.graph.as_ref()),
+            Err(error) => return Err((cached, error)),
+        };
+        let Cached { block, cache, .. } = cached;
+        cache.take_back(block, hold);
+        // Evicting waits for the device, which a stream call may do only past the idle limit.
+        if cache.account.held() > cache.account.idle_limit() && cache.account.idle_excess() > 0 {
+            let _ = cache.context.wait().and_then(|()| cache.enforce_caps());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,49 @@
+//! The committed header is what the source generates. `UPDATE_HEADER=1` rewrites it.
+
+use std::fmt::Write;
+use std::path::Path;
+
+/// For each function that takes a stream, a wrapper that turns NULL into the per-thread stream.
+fn per_thread_wrappers(header: &str) -> String {
+    let mut wrappers = String::new();
+    for declaration in header.split("\ngpumem_status ").skip(1) {
+        let (name, parameters) = declaration.split_once(");").unwrap().0.split_once('(').unwrap();
+        let parameters: Vec<&str> = parameters.split(',').map(str::trim).collect();
+        if !parameters.contains(&"gpumem_stream stream") {
+            continue;
+        }
+        let arguments =
+            parameters.iter().map(|parameter| match parameter.rsplit([' ', '*']).next().unwrap() {
+                "stream" => "stream ? stream : GPUMEM_STREAM_PER_THREAD",
+                argument => argument,
+            });
+        let (parameters, arguments) = (parameters.join(", "), arguments.collect::<Vec<_>>().join(", "));
+        writeln!(wrappers, "static inline gpumem_status {name}_per_thread_(\n    {parameters}) {{").unwrap();
+        writeln!(wrappers, "  return {name}({arguments});\n}}\n#define {name} {name}_per_thread_").unwrap();
+    }
+    wrappers
+}
+
+#[test]
+fn the_committed_header_matches_the_source() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
+    let mut bytes = Vec::new();
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(root.join("src/ffi/mod.rs"))
+        .generate()
+        .unwrap()
+        .write(&mut bytes);
+    let generated = String::from_utf8(bytes).unwrap();
+    let generated = generated.replace("@PER_THREAD_WRAPPERS@", &per_thread_wrappers(&generated));
+
+    let path = root.join("include/gpumem.h");
+    if std::env::var_os("UPDATE_HEADER").is_some() {
+        std::fs::write(&path, &generated).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == generated,
+        "run: UPDATE_HEADER=1 cargo test --test header"
+    );
+}
