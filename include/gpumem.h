@@ -9,6 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** A cudaStream_t or CUstream. NULL is the default stream, whichever one the calling file is compiled for. */
+typedef struct CUstream_st *gpumem_stream;
+
 /** The legacy default stream, as cudaStreamLegacy. */
 #define GPUMEM_STREAM_LEGACY ((gpumem_stream)0x1)
 
@@ -36,11 +39,6 @@
 #define GPUMEM_CURRENT_DEVICE -1
 
 /**
- * CUDA's own stream type, which is opaque.
- */
-typedef struct CUstream_st CUstream_st;
-
-/**
  * A handle on one stream's part of the arena.
  */
 typedef struct gpumem_arena gpumem_arena;
@@ -52,11 +50,6 @@ typedef struct gpumem_arena gpumem_arena;
  * is as it was.
  */
 typedef int32_t gpumem_status;
-
-/**
- * A cudaStream_t or CUstream. NULL is the default stream, whichever one the calling file is compiled for.
- */
-typedef struct CUstream_st *gpumem_stream;
 
 /**
  * What serves the memory: a GPUMEM_BACKEND_ value.

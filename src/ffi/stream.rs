@@ -8,11 +8,8 @@ use crate::runtime::stream;
 use crate::units::Address;
 use std::ffi::c_void;
 
-/// CUDA's own stream type, which is opaque.
-pub struct CUstream_st;
-
-/// A cudaStream_t or CUstream. NULL is the default stream, whichever one the calling file is compiled for.
-pub type gpumem_stream = *mut CUstream_st;
+/// Declared for C in `cbindgen.toml`, as a pointer to CUDA's own struct.
+pub type gpumem_stream = *mut c_void;
 
 /// # Safety
 /// `stream` is a default stream, or a stream that exists for as long as the result is used.
