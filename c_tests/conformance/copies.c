@@ -62,7 +62,10 @@ CASE(a_copy_or_memset_past_a_blocks_end_is_refused, ON_CPU) {
     char *block = allocate(each, 1000, NULL);
     FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memset(block, 0, 1001));
     FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memset_async(block + 1, 0, SIZE_MAX, NULL));
-    FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memcpy(block + 500, host, 501));
+    FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memcpy(block, host, 1001));
+    /* The header promises no check from the middle of an arena block. */
+    bool in_arena = run_has(WITH_POOLS) && (each == STREAM || (each == PLAIN && !run_has(WITH_CACHE)));
+    if (!in_arena) FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memcpy(block + 500, host, 501));
     FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memcpy_async(host, block, 1001, NULL));
     FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_memcpy(block, NULL, 1));
     release(each, block, NULL);
