@@ -2,7 +2,7 @@
 add_library(conformance OBJECT
   allocation.c arena_handles.c bad_input.c backends.c blocks.c bookkeeping.c caps.c copies.c default_streams.c
   devices.c graphs.c ipc.c lifetime.c limit.c options.c ordering.c per_thread_header.c placement.c queries.c
-  reuse.c stress.c)
+  reuse.c several_contexts.c stress.c)
 target_link_libraries(conformance PUBLIC harness gpumem::gpumem)
 
 add_suite_run(conformance host)

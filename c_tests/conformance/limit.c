@@ -1,4 +1,6 @@
 /* The limit, running out of memory, and giving memory back. */
+#include <stdlib.h>
+
 #include "blocks.h"
 
 #define LIMIT (64 * MIB)
@@ -42,6 +44,9 @@ CASE(after_any_history_the_whole_limit_fits_in_one_block, ANYWHERE) {
   CHECK_THAT(device_stats().peak_held_bytes, ==, LIMIT);
 }
 
+/* Without virtual memory the arena takes slabs, and the gap that keeps two apart can cost a page. */
+static size_t slab_overhead(void) { return getenv("CUSIM_NO_VMM") ? 2 * MIB : 0; }
+
 CASE(out_of_memory_explains_itself_and_harms_nothing, ANYWHERE) {
   static const char *const words[] = {"device", "live", "idle", "limit", "other"};
   set_limit(LIMIT);
@@ -54,7 +59,7 @@ CASE(out_of_memory_explains_itself_and_harms_nothing, ANYWHERE) {
     for (size_t i = 0; i < COUNT_OF(words); i++) CHECK_MENTIONS(gpumem_last_error(), words[i]);
     CHECK_THAT(device_stats().live_bytes, ==, 40 * MIB);
     CHECK_PATTERN(NULL, live, MIB, OLD_PATTERN);
-    leave_idle(each, 1, 24 * MIB, NULL);
+    leave_idle(each, 1, 24 * MIB - slab_overhead(), NULL);
     release(each, live, NULL);
   }
 }
@@ -75,15 +80,25 @@ CASE(the_limit_can_change_at_any_time_and_binds_only_device_memory, ANYWHERE) {
   FOR_DEVICE_FAMILIES(each) leave_idle(each, 1, 16 * MIB, NULL);
 }
 
+CASE(a_lowered_limit_takes_back_blocks_as_they_are_freed, WITH_POOLS) {
+  FOR_DEVICE_FAMILIES(each) {
+    void *live = allocate(each, 100 * MIB, NULL);
+    set_limit(LIMIT);
+    release(each, live, NULL);
+    CHECK_THAT(device_stats().held_bytes, <=, LIMIT);
+    OK(gpumem_set_option("limit", "none"));
+  }
+}
+
 CASE(mem_info_counts_idle_memory_as_free_and_respects_the_limit, ANYWHERE) {
   set_limit(LIMIT);
   FOR_DEVICE_FAMILIES(each) {
     CHECK_THAT(free_bytes(), ==, LIMIT);
     void *block = allocate(each, 16 * MIB, NULL);
-    CHECK_THAT(free_bytes(), ==, LIMIT - 16 * MIB);
+    CHECK_THAT(LIMIT - 16 * MIB - free_bytes(), <=, slab_overhead());
     release(each, block, NULL);
   }
-  CHECK_THAT(free_bytes(), ==, LIMIT);
+  CHECK_THAT(LIMIT - free_bytes(), <=, slab_overhead());
 }
 
 CASE(a_trim_keeps_no_more_than_it_is_told, WITH_POOLS) {
@@ -129,4 +144,11 @@ CASE(on_a_full_device_each_pool_gives_way_to_the_other, ON_SIM) {
   }
   FOR_DEVICE_FAMILIES(each) FAILS_WITH(GPUMEM_ERROR_OUT_OF_MEMORY, each->allocate(&refused, 102 * MIB, NULL));
   CHECK_THAT(held_after_trim(), ==, 0);
+}
+
+CASE(blocks_that_fill_the_drivers_pages_badly_stay_within_the_limit, ON_DRIVER | WITH_CACHE | ALONE) {
+  size_t at_start = free_by_the_driver();
+  set_limit(LIMIT);
+  for (void *block; gpumem_malloc(&block, 700 * KIB) == GPUMEM_SUCCESS;) continue;
+  CHECK_THAT(at_start - free_by_the_driver(), <=, LIMIT + 8 * MIB);
 }

@@ -64,8 +64,8 @@ const unsigned PLATFORM_OFFERS = ON_GPU | ON_DRIVER;
 
 bool platform_open(void) {
   setenv("GPUMEM_GPU", "yes", 1);
-  // Streams that share a hardware queue would stall together.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 1);
+  // Streams that share a hardware queue would stall together, but each queue makes a context slower to start.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "8", 0);
   int devices = 0;
   return driver_load() && cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0;
 }

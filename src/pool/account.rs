@@ -143,14 +143,24 @@ impl Account {
         self.ledger.lock().sample();
     }
 
-    /// How far idle memory is over its limit. Also shares out what is left below the limit among the gauges'
-    /// alarms, so that no free needs to look again until one of them sounds.
+    /// Whether enough is held for `idle_excess` to be worth asking.
+    pub fn is_crowded(&self) -> bool {
+        let caps = self.caps();
+        self.held() > caps.limit.of(self.capacity).min(caps.idle_limit.of(self.capacity))
+    }
+
+    /// How much idle memory has to go, for the idle limit or for a limit that was lowered. Also shares out what is
+    /// still allowed among the gauges' alarms, so that no free needs to look again until one of them sounds.
     pub fn idle_excess(&self) -> usize {
-        let limit = self.idle_limit();
+        let (limit, idle_limit, crowded) = (self.limit(), self.idle_limit(), self.is_crowded());
         let ledger = self.ledger.lock();
         let idle = ledger.idle();
-        let share = match limit.checked_sub(idle) {
-            _ if self.held() <= limit => usize::MAX,
+        let allowed = match self.held().saturating_sub(limit) {
+            0 => idle_limit,
+            over => idle_limit.min(idle.saturating_sub(over)),
+        };
+        let share = match allowed.checked_sub(idle) {
+            _ if !crowded => usize::MAX,
             Some(spare) => spare / ledger.gauges.len().max(1),
             // What cannot be given back, because live blocks share its granules, must not alarm every free.
             None => 2 * MIB,
@@ -158,7 +168,7 @@ impl Account {
         for gauge in &ledger.gauges {
             gauge.idle_alarm.store(gauge.idle.get().saturating_add(share), Relaxed);
         }
-        idle.saturating_sub(limit)
+        idle.saturating_sub(allowed)
     }
 
     pub fn statistics(&self) -> Statistics {
@@ -214,11 +224,11 @@ impl Charge<'_> {
     /// Keeps the bytes: the driver gave them, through `calls` calls.
     pub fn commit(mut self, calls: usize) {
         self.bytes = 0;
-        let (held, idle_limit) = (self.account.held(), self.account.idle_limit());
+        let (held, crowded) = (self.account.held(), self.account.is_crowded());
         let mut ledger = self.account.ledger.lock();
         ledger.past.driver_allocations += calls;
         ledger.past.peak_held = ledger.past.peak_held.max(held);
-        if held > idle_limit {
+        if crowded {
             ledger.sound_alarms();
         }
     }

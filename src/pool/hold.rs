@@ -6,6 +6,8 @@ use crate::error::Result;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+const PENDING_LOOKS: usize = 16;
+
 /// A captured graph, which may use its blocks whenever it is launched.
 #[derive(Clone)]
 pub struct Graph(Arc<AtomicBool>);
@@ -134,13 +136,39 @@ impl<T> Limbo<T> {
         self.entries.push((memory, len, hold));
     }
 
-    /// Takes out everything whose hold is over.
+    /// Takes out what is no longer held. Each event costs a query, so it gives up after some that are pending.
     pub fn take_ready(&mut self) -> Vec<T> {
+        let mut pending = 0;
+        let mut is_over = |hold: &Hold| match hold.work {
+            Work::Until(_) if hold.is_for_graph() || pending == PENDING_LOOKS => false,
+            Work::Until(_) => {
+                hold.is_over() || {
+                    pending += 1;
+                    false
+                }
+            }
+            _ => hold.is_over(),
+        };
         let ready =
-            self.entries.extract_if(.., |(_, _, hold)| hold.is_over()).map(|(memory, ..)| memory).collect();
+            self.entries.extract_if(.., |(_, _, hold)| is_over(hold)).map(|(memory, ..)| memory).collect();
         self.idle =
             self.entries.iter().filter(|(_, _, hold)| !hold.is_for_graph()).map(|(_, len, _)| len).sum();
         ready
+    }
+
+    /// The contexts whose work is all that holds something back, with repeats.
+    pub fn awaited(&self) -> impl Iterator<Item = Arc<Context>> {
+        self.entries.iter().filter(|(_, _, hold)| !hold.is_for_graph()).filter_map(|(_, _, hold)| match &hold
+            .work
+        {
+            Work::Done => None,
+            Work::Until(Marker { context, .. }) | Work::Unmarked(context, _) => Some(Arc::clone(context)),
+        })
+    }
+
+    /// The bytes that graphs keep.
+    pub fn graph_bytes(&self) -> usize {
+        self.entries.iter().map(|(_, len, _)| len).sum::<usize>() - self.idle
     }
 
     pub fn idle_bytes(&self) -> usize {

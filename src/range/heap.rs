@@ -4,7 +4,6 @@ use super::bins::Bins;
 use super::live::LiveIndex;
 use super::node::{Epoch, Node, NodeId, Nodes};
 use crate::units::{Address, MAX_BYTES, Span, aligned};
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 /// A live block.
@@ -46,7 +45,6 @@ impl Default for Heap {
 
 impl Heap {
     /// Places a block in constant time.
-    #[inline]
     pub fn allocate(&mut self, requested: usize) -> Option<Address> {
         if requested > MAX_BYTES {
             return None;
@@ -67,65 +65,64 @@ impl Heap {
         if !self.nodes.reserve() {
             return None;
         }
-        let Node { span, marked, epoch, below, .. } = self.nodes[extent];
         let len = aligned(requested);
         self.bins.remove(&mut self.nodes, extent);
+        let node = &mut self.nodes[extent];
+        let (start, below) = (node.span.start, node.below);
         self.free_bytes -= len;
-        self.unsealed_bytes -= if epoch == self.open { marked.min(len) } else { 0 };
+        self.unsealed_bytes -= if node.epoch == self.open { node.marked.min(len) } else { 0 };
 
-        let block = if span.len == len {
-            (self.nodes[extent].marked, self.nodes[extent].epoch) = (requested, Epoch::LIVE);
+        let block = if node.span.len == len {
+            (node.marked, node.epoch) = (requested, Epoch::LIVE);
             extent
         } else {
-            let rest = &mut self.nodes[extent];
-            rest.span = Span { start: span.start + len, len: span.len - len };
-            rest.marked = marked.saturating_sub(len);
+            node.span = Span { start: start + len, len: node.span.len - len };
+            node.marked = node.marked.saturating_sub(len);
             self.bins.insert(&mut self.nodes, extent);
-            let span = Span { start: span.start, len };
-            self.nodes.insert(
-                below,
-                Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
-                extent,
-            )
+            let block =
+                Node { span: Span { start, len }, marked: requested, epoch: Epoch::LIVE, ..Node::default() };
+            self.nodes.insert(below, block, extent)
         };
         self.live.insert(&mut self.nodes, block);
-        Some(span.start)
+        Some(start)
     }
 
     /// Frees the block that starts at `address` in the open epoch, and returns the bytes it was asked for.
-    #[inline]
     pub fn free(&mut self, address: Address) -> Option<usize> {
         let block = self.live.remove(&mut self.nodes, address)?;
-        let Node { span, marked: requested, .. } = self.nodes[block];
-        self.make_free(block, self.open, span.len);
+        let (len, requested) = (self.nodes[block].span.len, self.nodes[block].marked);
+        self.make_free(block, self.open, len);
         Some(requested)
     }
 
     /// Turns a node that is in no list into a free extent, merged with its free neighbours.
     #[inline(always)]
     pub(super) fn make_free(&mut self, id: NodeId, epoch: Epoch, marked: usize) {
-        let mut merged = Node { epoch, marked, ..self.nodes[id] };
+        let node = &self.nodes[id];
+        let (below, above) = (node.below, node.above);
+        let mut merged = Piece { span: node.span, epoch, marked };
         self.free_bytes += merged.span.len;
-        if self.nodes[merged.below].is_free() {
-            merged = Node { above: merged.above, ..join(&self.absorb(merged.below), &merged) };
+        if self.nodes[below].is_free() {
+            merged = self.absorb(below).join(merged);
         }
-        if self.nodes[merged.above].is_free() {
-            merged = join(&merged, &self.absorb(merged.above));
+        if self.nodes[above].is_free() {
+            merged = merged.join(self.absorb(above));
         }
-        self.unsealed_bytes += self.unsealed(&merged);
         let node = &mut self.nodes[id];
         (node.span, node.marked, node.epoch) = (merged.span, merged.marked, merged.epoch);
+        self.unsealed_bytes += self.unsealed(&self.nodes[id]);
         self.bins.insert(&mut self.nodes, id);
     }
 
     /// Removes a free node whose addresses the caller takes over.
     #[inline(always)]
-    fn absorb(&mut self, id: NodeId) -> Node {
-        let node = self.nodes[id];
+    fn absorb(&mut self, id: NodeId) -> Piece {
+        let node = &self.nodes[id];
+        let piece = Piece { span: node.span, epoch: node.epoch, marked: node.marked };
+        self.unsealed_bytes -= self.unsealed(node);
         self.bins.remove(&mut self.nodes, id);
         self.nodes.remove(id);
-        self.unsealed_bytes -= self.unsealed(&node);
-        node
+        piece
     }
 
     #[inline]
@@ -183,15 +180,22 @@ impl Heap {
     }
 }
 
-/// The span and age of two adjacent free extents together. No byte comes out older than it was.
-#[inline(always)]
-fn join(low: &Node, high: &Node) -> Node {
-    let through_high = if high.marked > 0 { low.span.len + high.marked } else { 0 };
-    let marked = match low.epoch.cmp(&high.epoch) {
-        Ordering::Greater => low.marked,
-        Ordering::Equal => low.marked.max(through_high),
-        Ordering::Less => through_high,
-    };
-    let span = Span { start: low.span.start, len: low.span.len + high.span.len };
-    Node { span, marked, epoch: low.epoch.max(high.epoch), ..*low }
+/// The place and age of free memory, as in a `Node`.
+#[derive(Clone, Copy)]
+struct Piece {
+    span: Span,
+    epoch: Epoch,
+    marked: usize,
+}
+
+impl Piece {
+    /// This and the piece just above it together. No byte comes out older than it was.
+    #[inline(always)]
+    fn join(self, high: Self) -> Self {
+        let epoch = self.epoch.max(high.epoch);
+        let of_low = if self.epoch == epoch { self.marked } else { 0 };
+        let marked =
+            if high.epoch == epoch && high.marked > 0 { self.span.len + high.marked } else { of_low };
+        Self { span: Span { start: self.span.start, len: self.span.len + high.span.len }, epoch, marked }
+    }
 }

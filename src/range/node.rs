@@ -76,7 +76,7 @@ impl Nodes {
     }
 
     /// Stores `node` between two nodes that are neighbours by address.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, below: NodeId, node: Node, above: NodeId) -> NodeId {
         let node = Node { below, above, ..node };
         let mut id = self.spare;
@@ -95,7 +95,7 @@ impl Nodes {
     /// Drops a node whose addresses a neighbour has taken over.
     #[inline]
     pub fn remove(&mut self, id: NodeId) {
-        let Node { below, above, .. } = self[id];
+        let (below, above) = (self[id].below, self[id].above);
         self[below].above = above;
         self[above].below = below;
         self[id].next = self.spare;

@@ -1,12 +1,12 @@
 //! The pools of each context, from the context's first use to its end.
 
 use super::options::Pool;
-use super::{Runtime, blocks};
+use super::{Runtime, blocks, pressure};
 use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
-use crate::error::{Result, fail};
+use crate::error::{Cause, Result, fail};
 use crate::pool::{Account, Arena, BlockCache, Context};
 use parking_lot::{Mutex, RwLock};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Pools {
     pub context: Arc<Context>,
@@ -35,13 +35,21 @@ impl Pools {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Contexts {
+    /// By ordinal. A primary context keeps its handle for the life of the process.
+    primaries: Vec<OnceLock<ContextHandle>>,
     all: RwLock<Vec<Arc<Pools>>>,
     /// Held while pools are made or retired.
     changing: Mutex<()>,
     /// The device of the last context seen on each. After a reset, the driver may no longer say.
     last_seen: Mutex<Vec<(DeviceId, ContextHandle)>>,
+}
+
+impl Contexts {
+    pub fn new(devices: i32) -> Self {
+        let (all, changing, last_seen) = Default::default();
+        Self { primaries: (0..devices).map(|_| OnceLock::new()).collect(), all, changing, last_seen }
+    }
 }
 
 impl Runtime {
@@ -81,7 +89,28 @@ impl Runtime {
         {
             return Ok(pools);
         }
-        self.living_pools();
+        let living = self.living_pools();
+        match self.add(handle) {
+            // Even the two tiny blocks need a page, which another context on the device may have idle.
+            Err(error) if error.is_out_of_memory() => {
+                let _current = Context::enter_handle(self.driver, handle)?;
+                let device = self.driver.current_device()?;
+                let account = self.account(device)?;
+                pressure::drain(&living, account)?;
+                if pressure::release(&living, account, usize::MAX, None)? == 0 {
+                    fail!(
+                        OutOfMemory,
+                        "out of memory: device {} is full, with nothing idle in libgpumem",
+                        device.0
+                    );
+                }
+                self.add(handle)
+            }
+            result => result,
+        }
+    }
+
+    fn add(&self, handle: ContextHandle) -> Result<Arc<Pools>> {
         let _changing = self.contexts.changing.lock();
         if let Some(pools) = self.known(handle) {
             return Ok(pools);
@@ -137,6 +166,33 @@ impl Runtime {
             pinned: cache(&self.pinned, Memory::Pinned, pooling),
             arena: Arena::new(Arc::clone(&context)),
             context,
+        })
+    }
+
+    /// Waits for every context that could be using a pinned block, which is portable. None is made for this.
+    pub(super) fn wait_everywhere(&self) -> Result<()> {
+        let mut handles: Vec<_> = self.living_pools().iter().map(|pools| pools.context.handle).collect();
+        let mut others = Vec::from_iter(self.driver.current_context()?);
+        for (ordinal, primary) in self.contexts.primaries.iter().enumerate() {
+            let device = DeviceId(ordinal as i32);
+            if self.driver.has_primary_context(device)? {
+                others.push(primary.get().copied().map_or_else(|| self.driver.primary_context(device), Ok)?);
+                primary.get_or_init(|| others[others.len() - 1]);
+            }
+        }
+        for handle in others {
+            handles.extend((!handles.contains(&handle)).then_some(handle));
+        }
+        handles.into_iter().try_for_each(|handle| {
+            match self.pools_in(handle).and_then(|pools| pools.context.wait()) {
+                // No work runs in a broken context.
+                Err(error) if error.cause() == Cause::ContextBroken => Ok(()),
+                Err(error) if error.is_out_of_memory() => {
+                    let _current = Context::enter_handle(self.driver, handle)?;
+                    self.driver.synchronize_context()
+                }
+                result => result,
+            }
         })
     }
 

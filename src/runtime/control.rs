@@ -38,10 +38,9 @@ pub fn set_option(name: &str, value: &str) -> Result<()> {
     let all = runtime.living_pools();
     all.iter().for_each(|pools| pools.arena.review_soon());
     for account in runtime.device_accounts().chain([&runtime.pinned]) {
-        let excess = || account.held().saturating_sub(account.limit()).max(account.idle_excess());
-        if excess() > 0 {
+        if account.idle_excess() > 0 {
             // The option is set whatever comes of this.
-            let _ = drain(&all, account).and_then(|()| release(&all, account, excess(), None));
+            let _ = drain(&all, account).and_then(|()| release(&all, account, account.idle_excess(), None));
         }
     }
     Ok(())

@@ -1,6 +1,6 @@
-//! Questions about pointers and about memory. Nothing here changes a pool.
+//! Questions about pointers and about memory.
 
-use super::{Kind, Runtime, blocks, cpu};
+use super::{Kind, Runtime, blocks, cpu, pressure};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
 use crate::pool::{Arena, Context, Statistics};
@@ -105,8 +105,8 @@ pub fn block_holding(span: Span) -> Result<Option<Found>> {
 /// The current device's free and total bytes, as a program that allocates through the library should see them.
 pub fn memory_info() -> Result<(usize, usize)> {
     let runtime = Runtime::get()?;
-    runtime.living_pools();
     let account = Arc::clone(&runtime.current()?.context.account);
+    pressure::collect(&runtime.living_pools(), &account)?;
     let (held, idle, total) = (account.held(), account.idle(), account.ceiling());
     let free = (runtime.driver.free_bytes()? + idle).min(total.saturating_sub(held.saturating_sub(idle)));
     Ok((free, total))
@@ -118,7 +118,6 @@ pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
         return Ok(cpu::account().statistics());
     }
     let runtime = Runtime::get()?;
-    runtime.living_pools();
     let account = match (kind, device) {
         (Kind::Managed, _) => &runtime.managed,
         (Kind::Pinned, _) => &runtime.pinned,
@@ -126,5 +125,7 @@ pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
         // Looking is no reason to make a context.
         (_, None) => runtime.account(runtime.driver.current_device().unwrap_or(DeviceId(0)))?,
     };
+    // The figures are worth having even from a broken context.
+    let _ = pressure::collect(&runtime.living_pools(), account);
     Ok(account.statistics())
 }

@@ -91,7 +91,7 @@ impl Runtime {
             devices: (0..driver.device_count()).map(|_| OnceLock::new()).collect(),
             managed: Arc::new(Account::new(crate::units::MAX_BYTES, Caps::NONE)),
             pinned: Arc::new(Account::new(host::physical_bytes(), options.pinned_caps())),
-            contexts: Contexts::default(),
+            contexts: Contexts::new(driver.device_count()),
         })
     }
 

@@ -1,7 +1,6 @@
 //! The calls that behave as `cudaMalloc` and `cudaFree` do.
 
 use super::blocks::{self, Cached, Entry};
-use super::contexts::Pools;
 use super::options::Pool;
 use super::stream::Binding;
 use super::{Kind, Runtime, harmless_at_exit, inspect};
@@ -142,24 +141,5 @@ impl Runtime {
             let _ = pools.arena.tend_patiently();
         }
         Ok(())
-    }
-
-    /// Waits for every context that could be using a pinned block, which is portable. None is made for this.
-    fn wait_everywhere(&self) -> Result<()> {
-        let mut all: Vec<Arc<Pools>> = self.living_pools();
-        let mut unseen = Vec::from_iter(self.driver.current_context()?);
-        for device in (0..self.driver.device_count()).map(DeviceId) {
-            if !all.iter().any(|pools| pools.context.device == device)
-                && self.driver.has_primary_context(device)?
-            {
-                unseen.push(self.driver.primary_context(device)?);
-            }
-        }
-        for handle in unseen {
-            if !all.iter().any(|pools| pools.context.handle == handle) {
-                all.push(self.pools_in(handle)?);
-            }
-        }
-        all.iter().try_for_each(|pools| pools.context.wait())
     }
 }

@@ -4,7 +4,7 @@ use super::Runtime;
 use super::contexts::Pools;
 use crate::driver::Memory;
 use crate::error::{Cause, Error, Result, unless_full};
-use crate::pool::{Account, Arena, BlockCache, Fit};
+use crate::pool::{Account, Arena, BlockCache, Context, Fit};
 use crate::units::Bytes;
 use std::sync::Arc;
 
@@ -79,14 +79,32 @@ impl Runtime {
                 )
             }
         };
-        Error::new(Cause::OutOfMemory, format!("out of memory: {message}"))
+        let scattered = now.idle > 0 && bytes <= account.ceiling();
+        let why =
+            if scattered { "; the idle memory lies between live blocks of the stream arena" } else { "" };
+        Error::new(Cause::OutOfMemory, format!("out of memory: {message}{why}"))
     }
 }
 
 /// Waits for every pending free of `account`'s memory.
 pub(super) fn drain(all: &[Arc<Pools>], account: &Arc<Account>) -> Result<()> {
-    // A block can be freed on another device's stream, so it takes a second pass to collect them all.
+    // A block can be freed on the stream of a context other than its own.
+    let mut others: Vec<Arc<Context>> = Vec::new();
+    for pools in all {
+        let arena = pools.arena_of(account).map(Arena::awaited);
+        others.extend(
+            arena.into_iter().chain(caches_of(pools, account).map(|cache| cache.awaited())).flatten(),
+        );
+    }
+    others.sort_by_key(Arc::as_ptr);
+    others.dedup_by_key(|context| Arc::as_ptr(context));
+    others.iter().filter(|context| !context.is_known_ended()).try_for_each(|context| context.wait())?;
     all.iter().filter_map(|pools| pools.arena_of(account)).try_for_each(Arena::drain)?;
+    collect(all, account)
+}
+
+/// Takes back whatever of `account`'s memory graphs and pending frees have let go of.
+pub(super) fn collect(all: &[Arc<Pools>], account: &Arc<Account>) -> Result<()> {
     for pools in all {
         pools.arena_of(account).map(Arena::collect).transpose()?;
         caches_of(pools, account).for_each(|cache| cache.collect());

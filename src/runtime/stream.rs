@@ -52,6 +52,12 @@ pub fn free_warm(address: Address, stream: Stream) -> bool {
 
 #[cold]
 pub fn free(address: Address, stream: Stream) -> Result<()> {
+    // A thread without a context has no default stream, and making one could touch another GPU.
+    let has_no_context =
+        |runtime: &Runtime| runtime.driver.current_context().is_ok_and(|found| found.is_none());
+    if stream.is_default() && Runtime::started().is_some_and(has_no_context) {
+        return plain::free(address);
+    }
     plain::free_with(address, |runtime| runtime.bind(stream)?.free(runtime, address, stream))
 }
 
@@ -154,7 +160,7 @@ impl Binding {
             // The stream's own holes can be remapped once it has caught up, which spares waiting for the others.
             _ => match arena.allocate(lane, bytes, stream) {
                 Err(error) if error.is_out_of_memory() && lane.could_remap() => {
-                    lane.settle(stream, None).and_then(|()| arena.allocate(lane, bytes, stream))
+                    lane.settle(stream, None).and_then(|_| arena.allocate(lane, bytes, stream))
                 }
                 result => result,
             },
@@ -190,7 +196,9 @@ impl Binding {
             match pools.arena.adopt(&self.lane, address) {
                 Adoption::Unknown => return Ok(false),
                 Adoption::NeedsHold => {
-                    return Ok(pools.arena.free_held(address, self.lane.hold(stream)?).is_some());
+                    let freed = pools.arena.free_held(address, self.lane.hold(stream)?).is_some();
+                    let _ = pools.arena.tend(&pools.arena.commons, stream);
+                    return Ok(freed);
                 }
                 Adoption::Moved if self.free_own(address, stream)? => return Ok(true),
                 // The lane was retired in between, and the commons has the block.
@@ -203,7 +211,11 @@ impl Binding {
         if !cached.cache.keeps_blocks && self.lane.is_running() && !cached.is_in_graph() {
             return match cached.cache.memory {
                 Memory::Device => cached.discard(Some(stream)),
-                _ => runtime.free_after_wait(cached),
+                // The stream may be of another context than the one that the free waits for.
+                _ => match runtime.driver.synchronize_stream(stream) {
+                    Ok(()) => runtime.free_after_wait(cached),
+                    Err(error) => Err((cached, error)),
+                },
             };
         }
         let hold = match self.lane.hold(stream) {
@@ -213,7 +225,7 @@ impl Binding {
         let Cached { block, cache, .. } = cached;
         cache.take_back(block, hold);
         // Evicting waits for the device, which a stream call may do only past the idle limit.
-        if cache.account.held() > cache.account.idle_limit() && cache.account.idle_excess() > 0 {
+        if cache.account.is_crowded() && cache.account.idle_excess() > 0 {
             let _ = cache.context.wait().and_then(|()| cache.enforce_caps());
         }
         Ok(())

@@ -40,6 +40,13 @@ macro_rules! call_relaxed {
     };
 }
 
+/// Makes a call that undoes something, and whose failure no caller could act on. It gets a second try.
+macro_rules! undo {
+    ($call:expr) => {
+        let _ = $call.or_else(|_| $call);
+    };
+}
+
 impl Cuda {
     /// Loads and starts the driver. No context is made.
     pub fn load() -> Result<Self> {
@@ -65,7 +72,7 @@ impl Cuda {
         call!(self, cuThreadExchangeStreamCaptureMode(&mut mode))?;
         let result = work();
         // The work is done, so its result is the one that matters.
-        let _ = call!(self, cuThreadExchangeStreamCaptureMode(&mut mode));
+        undo!(call!(self, cuThreadExchangeStreamCaptureMode(&mut mode)));
         result
     }
 
@@ -181,7 +188,7 @@ impl Driver for Cuda {
 
     fn pop_context(&self) {
         let mut popped = null_mut();
-        let _ = call!(self, cuCtxPopCurrent_v2(&mut popped));
+        undo!(call!(self, cuCtxPopCurrent_v2(&mut popped)));
     }
 
     fn synchronize_context(&self) -> Result<()> {
@@ -256,7 +263,7 @@ impl Driver for Cuda {
     }
 
     fn unreserve(&self, Reservation(span): Reservation) {
-        let _ = call_relaxed!(self, cuMemAddressFree(raw(span.start), span.len));
+        undo!(call_relaxed!(self, cuMemAddressFree(raw(span.start), span.len)));
     }
 
     fn map(&self, device: DeviceId, span: Span) -> Result<Mapping> {
@@ -265,7 +272,7 @@ impl Driver for Cuda {
             call!(self, cuMemCreate(&mut handle, span.len, &properties, 0))?;
             let mapped = call!(self, cuMemMap(raw(span.start), span.len, 0, handle, 0));
             // The mapping keeps the memory alive, so unmapping alone gives it back.
-            let _ = call!(self, cuMemRelease(handle));
+            undo!(call!(self, cuMemRelease(handle)));
             mapped
         })?;
         Ok(Mapping(span))
@@ -333,7 +340,7 @@ impl Driver for Cuda {
             unsafe { graph_released(flag) }
         })?;
         call!(self, cuGraphRetainUserObject(graph, object, 1, MOVE)).inspect_err(|_| {
-            let _ = call!(self, cuUserObjectRelease(object, 1));
+            undo!(call!(self, cuUserObjectRelease(object, 1)));
         })
     }
 
@@ -348,7 +355,7 @@ impl Driver for Cuda {
     }
 
     fn destroy_event(&self, event: Event) {
-        let _ = call_relaxed!(self, cuEventDestroy_v2(event.0 as _));
+        undo!(call_relaxed!(self, cuEventDestroy_v2(event.0 as _)));
     }
 
     fn record_event(&self, event: &Event, stream: Stream) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::pool::gauge::{Gauge, Tally};
 use crate::pool::hold::{Graph, Hold, Marker};
 use crate::range::{Epoch, Heap};
 use crate::units::{Address, MIB};
-use parking_lot::{Mutex, MutexGuard};
+use spin::mutex::{SpinMutex, SpinMutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::ThreadId;
@@ -45,6 +45,16 @@ pub enum Freed {
     NotHere,
 }
 
+/// A lane's lock is almost never contended, and a spin lock takes one atomic instruction where a lock that can
+/// sleep takes two. That is a fifth of a warm call.
+struct Yield;
+
+impl spin::RelaxStrategy for Yield {
+    fn relax() {
+        std::thread::yield_now();
+    }
+}
+
 #[repr(align(128))]
 pub struct Lane {
     pub key: LaneKey,
@@ -56,7 +66,7 @@ pub struct Lane {
     /// A free that leaves more unfenced bytes than this records a fence.
     pub(super) fence_threshold: AtomicUsize,
     pub(super) gauge: Arc<Gauge>,
-    state: Mutex<LaneState>,
+    state: SpinMutex<LaneState, Yield>,
 }
 
 #[derive(Default)]
@@ -82,12 +92,12 @@ impl Lane {
             chained: matches!(key, LaneKey::Anonymous(..) | LaneKey::Capturing(..)),
             fence_threshold: AtomicUsize::new(usize::MAX),
             gauge: Arc::clone(state.tally.gauge()),
-            state: Mutex::new(state),
+            state: SpinMutex::new(state),
         }
     }
 
     /// Allocates from what the lane already has.
-    #[inline]
+    #[inline(always)]
     pub fn allocate(&self, bytes: usize, stream: Stream) -> Option<Address> {
         let state = &mut *self.state.lock();
         if self.chained {
@@ -99,7 +109,7 @@ impl Lane {
     }
 
     /// Frees one of the lane's own blocks in the order of its stream. Not for the commons, which has no stream.
-    #[inline]
+    #[inline(always)]
     pub fn free(&self, address: Address, stream: Stream) -> Result<Freed> {
         debug_assert!(self.key != LaneKey::Commons);
         let state = &mut *self.state.lock();
@@ -143,14 +153,14 @@ impl Lane {
         self.gauge.idle.get() >= MIB
     }
 
-    /// Waits, for at most `patience`, until the stream is past every free so far. Other streams are not waited for.
-    pub fn settle(&self, stream: Stream, patience: Option<Duration>) -> Result<()> {
+    /// Waits, for at most `patience`, until the stream is past every free so far. False if it is not.
+    pub fn settle(&self, stream: Stream, patience: Option<Duration>) -> Result<bool> {
         debug_assert!(self.is_running());
         let mut state = self.lock();
         let epoch = state.heap.open_epoch();
         self.fence(&mut state, stream, |_| ())?;
         if patience.is_some() && state.fences.poll(&self.context) < state.stuck_at {
-            return Ok(());
+            return Ok(false);
         }
         drop(state);
 
@@ -162,14 +172,14 @@ impl Lane {
                 while !marker.is_passed()? {
                     if Instant::now() > deadline {
                         self.lock().stuck_at = epoch;
-                        return Ok(());
+                        return Ok(false);
                     }
                     std::thread::sleep(Duration::from_micros(50));
                 }
             }
         }
         self.lock().fences.pass(epoch);
-        Ok(())
+        Ok(true)
     }
 
     /// Ends the open epoch with a fence. `last` gets the heap just before, once nothing can fail any more.
@@ -213,11 +223,11 @@ impl Lane {
         state.tally.set_idle(self.idle(state));
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, LaneState> {
+    pub(super) fn lock(&self) -> SpinMutexGuard<'_, LaneState> {
         self.state.lock()
     }
 
-    pub(super) fn try_lock(&self) -> Option<MutexGuard<'_, LaneState>> {
+    pub(super) fn try_lock(&self) -> Option<SpinMutexGuard<'_, LaneState>> {
         self.state.try_lock()
     }
 }

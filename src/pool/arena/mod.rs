@@ -9,6 +9,7 @@ mod reclaim;
 mod roster;
 mod space;
 mod supply;
+mod tending;
 
 pub use lane::{Freed, Lane, LaneKey};
 
@@ -23,16 +24,14 @@ use parking_lot::Mutex;
 use roster::Roster;
 use space::Space;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::time::Instant;
+use tending::Schedule;
 
 pub struct Arena {
     context: Arc<Context>,
     /// The lane of no stream: it serves plain calls, and inherits from lanes that are retired.
     pub commons: Arc<Lane>,
-    created: Instant,
-    /// When the caps are next due for review, in microseconds since `created`.
-    next_review: AtomicU64,
+    schedule: Schedule,
     shared: Mutex<Shared>,
 }
 
@@ -66,7 +65,7 @@ impl Arena {
             recent: RecentPeak::new(created),
         };
         context.account.open(&shared.limbo_tally);
-        Self { context, commons, created, next_review: AtomicU64::new(0), shared: Mutex::new(shared) }
+        Self { context, commons, schedule: Schedule::new(created), shared: Mutex::new(shared) }
     }
 
     /// The lane for `key`, made if need be. With too many lanes that cannot be retired, this waits for the device.

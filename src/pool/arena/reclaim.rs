@@ -1,24 +1,16 @@
-//! Giving idle memory back to the driver: on request, under pressure, and to stay within the caps.
+//! Giving idle memory back to the driver.
 
 use super::lane::{Lane, LaneState};
-use super::roster::UNFENCED_BUDGET;
 use super::space::{Chunk, Space};
 use super::supply::{gather_edges, lenders};
 use super::{Arena, Shared};
-use crate::driver::{Allocation, Memory, Stream};
+use crate::driver::{Allocation, Memory};
 use crate::error::Result;
-use crate::range::Freshness;
+use crate::pool::context::Context;
+use crate::pool::hold::Hold;
+use crate::range::{Epoch, Freshness};
 use crate::units::{MIB, Span};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
-
-/// How long a free waits for its own stream when idle memory is over its limit. An endless wait could deadlock
-/// with a collective that needs this thread to go on.
-const PATIENCE: Duration = Duration::from_secs(1);
-
-/// How often in the life of a recent peak the hold cap is reviewed.
-const REVIEWS_PER_PERIOD: u32 = 4;
 
 /// What becomes of idle slabs, which cannot be freed without waiting for the device.
 pub(super) enum Slabs<'a> {
@@ -30,12 +22,15 @@ pub(super) enum Slabs<'a> {
 impl Arena {
     /// Waits for the device, which settles everything freed so far, fenced or not.
     pub fn drain(&self) -> Result<()> {
-        let lanes = self.shared.lock().roster.lanes().to_vec();
-        let running = lanes.iter().filter(|lane| lane.is_running());
-        let sealed: Vec<_> = running.map(|lane| (lane, lane.lock().heap.seal())).collect();
+        let sealed = self.shared.lock().seal_all(&self.context);
         self.context.wait()?;
         sealed.into_iter().for_each(|(lane, epoch)| lane.lock().fences.pass(epoch));
         self.collect()
+    }
+
+    /// The contexts that must be waited for before `collect` gets all the idle memory.
+    pub fn awaited(&self) -> Vec<Arc<Context>> {
+        self.shared.lock().limbo.awaited().collect()
     }
 
     /// Takes back what graphs and holds have let go of.
@@ -61,78 +56,12 @@ impl Arena {
         })
     }
 
-    /// Keeps the arena within its caps, after a free on `lane` that asked for it.
-    pub fn tend(&self, lane: &Lane, stream: Stream) -> Result<()> {
-        let (over_limit, over_cap) = self.excess(lane.gauge.is_alarmed());
-        if over_limit.max(over_cap) == 0 {
-            return Ok(());
-        }
-        if over_limit > 0 && self.stranded(lane) > UNFENCED_BUDGET {
-            self.drain()?;
-        }
-        let _current = self.context.enter()?;
-        let shed = |wanted| self.shed_anywhere(&mut self.shared.lock(), wanted, Slabs::Keep);
-        let released = shed(over_limit.max(over_cap))?;
-        if released < over_limit && lane.is_running() {
-            lane.settle(stream, Some(PATIENCE))?;
-            self.release(over_limit - released)?;
-        } else if released < over_cap && lane.is_running() {
-            // The next review will find it settled.
-            lane.fence(&mut lane.lock(), stream, |_| ())?;
-        }
-        self.context.account.idle_excess();
-        Ok(())
-    }
-
-    /// As `tend`, for a caller that may wait for the device.
-    pub fn tend_patiently(&self) -> Result<()> {
-        let account = &self.context.account;
-        let (over_limit, over_cap) = self.excess(account.held() > account.idle_limit());
-        if over_limit.max(over_cap) > 0 {
-            self.drain()?;
-            self.release(over_limit.max(over_cap))?;
-        }
-        Ok(())
-    }
-
-    /// The bytes to give back for the device's idle limit and for the arena's hold cap, where a look is due.
-    fn excess(&self, alarmed: bool) -> (usize, usize) {
-        let (now, account) = (Instant::now(), &self.context.account);
-        let clock = (now - self.created).as_micros() as u64;
-        let due = clock >= self.next_review.load(Relaxed);
-        let over_limit = match if alarmed || due { account.idle_excess() } else { 0 } {
-            0 => 0,
-            // A little more than needed, or a run of frees would wait and unmap at every one.
-            excess => excess + account.idle_limit() / 32,
-        };
-        if !due {
-            return (over_limit, 0);
-        }
-
-        let caps = account.caps();
-        self.next_review.store(clock + (caps.memory / REVIEWS_PER_PERIOD).as_micros() as u64, Relaxed);
-        account.sample();
-        let shared = &mut *self.shared.lock();
-        let gauges = || shared.roster.lanes().iter().map(|lane| &lane.gauge);
-        let high = gauges().map(|gauge| gauge.sampled_high.swap(0, Relaxed)).sum();
-        let live = gauges().map(|gauge| gauge.live.get()).sum();
-        shared.recent.note(high);
-        (over_limit, shared.space.held().saturating_sub(shared.recent.hold_cap(&caps, now, live)))
-    }
-
-    /// Makes the next chance review the caps, because they have changed.
-    pub fn review_soon(&self) {
-        self.next_review.store(0, Relaxed);
-    }
-
-    /// The most that any other lane has freed without a fence. Only the first stream can have much.
-    fn stranded(&self, lane: &Lane) -> usize {
-        let shared = self.shared.lock();
-        let others = shared.roster.lanes().iter().filter(|other| other.key != lane.key && other.is_running());
-        others.map(|other| other.lock().heap.unsealed_bytes()).max().unwrap_or(0)
-    }
-
-    fn shed_anywhere(&self, shared: &mut Shared, wanted: usize, mut slabs: Slabs) -> Result<usize> {
+    pub(super) fn shed_anywhere(
+        &self,
+        shared: &mut Shared,
+        wanted: usize,
+        mut slabs: Slabs,
+    ) -> Result<usize> {
         shared.collect();
         let own = &mut *self.commons.lock();
         let mut released = shed(shared, &self.commons, own, wanted, Span::default(), slabs.reborrow())?;
@@ -169,6 +98,25 @@ impl Arena {
             }
         }
         result
+    }
+}
+
+impl Shared {
+    /// Ends every stream's epoch before a wait. The large extents go to limbo, or a stream that goes on working
+    /// during the wait would stamp them again, and they would never be seen settled.
+    fn seal_all(&mut self, context: &Arc<Context>) -> Vec<(Arc<Lane>, Epoch)> {
+        let mut sealed = Vec::new();
+        for lane in self.roster.lanes().iter().filter(|lane| lane.is_running()) {
+            let state = &mut *lane.lock();
+            for extent in state.heap.extents_from(MIB).collect::<Vec<_>>() {
+                state.heap.take_free(&extent, extent.span);
+                self.limbo.push(extent.span, extent.span.len, Hold::unmarked(context, None));
+            }
+            lane.publish(state);
+            sealed.push((Arc::clone(lane), state.heap.seal()));
+        }
+        self.limbo_tally.set_idle(self.limbo.idle_bytes());
+        sealed
     }
 }
 

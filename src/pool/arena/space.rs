@@ -167,7 +167,7 @@ impl Space {
         let ended = std::mem::replace(self, Self::new(Arc::clone(&self.context)));
         for chunk in ended.chunks.into_values() {
             if let Chunk::Mapped(mapping) = chunk {
-                let _ = self.context.driver.unmap(mapping);
+                self.discard(mapping);
             }
         }
         ended.reservations.into_iter().for_each(|reservation| self.context.driver.unreserve(reservation));
@@ -236,10 +236,15 @@ impl Space {
         let mapped =
             pieces.try_for_each(|piece| driver.map(device, piece).map(|mapping| mappings.push(mapping)));
         if let Err(error) = mapped.and_then(|()| driver.grant_access(device, span)) {
-            mappings.into_iter().for_each(|mapping| drop(driver.unmap(mapping)));
+            mappings.into_iter().for_each(|mapping| self.discard(mapping));
             return Err(error);
         }
         Ok(mappings)
+    }
+
+    /// Undoes a mapping that nothing could keep if that failed, so it gets a second try.
+    fn discard(&self, mapping: Mapping) {
+        let _ = self.context.driver.unmap(mapping).or_else(|(mapping, _)| self.context.driver.unmap(mapping));
     }
 
     fn vacate(&mut self, span: Span) {

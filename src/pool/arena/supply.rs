@@ -25,21 +25,28 @@ impl Arena {
         }
         shared.roster.enlist(lane);
         shared.collect();
-        // A graph keeps whatever its lane has, so the lane gets just the block, by way of the commons.
-        let supplied = if lane.graph.is_some() { &self.commons } else { lane };
-        let own = &mut *supplied.lock();
-        supplied.follow_chain(own, stream)?;
-
-        let found = Search { shared, lane: supplied, own, bytes, stream }.run();
-        if found.is_ok() {
-            own.tally.allocated(bytes, supplied.idle(own));
+        let mut serve = |lane: &Arc<Lane>, how: fn(&mut Search) -> Result<Address>| {
+            let own = &mut *lane.lock();
+            lane.follow_chain(own, stream)?;
+            let found = how(&mut Search { shared, lane, own, bytes, stream });
+            if found.is_ok() {
+                own.tally.allocated(bytes, lane.idle(own));
+            }
+            lane.publish(own);
+            found
+        };
+        if lane.graph.is_none() {
+            return serve(lane, |search| search.run());
         }
-        supplied.publish(own);
-        let address = found?;
-        if lane.graph.is_some() {
-            roster::move_block(own, &mut lane.lock(), address);
+        // A graph keeps whatever its lane has, so the lane gets just the block, by way of the commons. Only when
+        // memory is short is it worth extending what the graph has free.
+        match unless_full(serve(&self.commons, |search| search.run()))? {
+            Some(address) => {
+                roster::move_block(&mut self.commons.lock(), &mut lane.lock(), address);
+                Ok(address)
+            }
+            None => serve(lane, |search| search.grow(false)),
         }
-        Ok(address)
     }
 }
 

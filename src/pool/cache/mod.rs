@@ -170,8 +170,7 @@ impl BlockCache {
     pub fn enforce_caps(&self) -> Result<()> {
         let over_hold_cap =
             if self.keeps_blocks { self.excess(&mut self.state.lock(), 0, 0) } else { usize::MAX };
-        let over_idle_limit =
-            if self.account.held() > self.account.idle_limit() { self.account.idle_excess() } else { 0 };
+        let over_idle_limit = if self.account.is_crowded() { self.account.idle_excess() } else { 0 };
         self.release(over_hold_cap.max(over_idle_limit)).map(drop)
     }
 
@@ -201,6 +200,11 @@ impl BlockCache {
     /// Shelves the blocks whose holds are over.
     pub fn collect(&self) {
         self.lock().collect();
+    }
+
+    /// The contexts that must be waited for before `collect` gets all the idle blocks.
+    pub fn awaited(&self) -> Vec<Arc<Context>> {
+        self.state.lock().limbo.awaited().collect()
     }
 
     /// Writes everything off, because the context has ended and took the memory with it.

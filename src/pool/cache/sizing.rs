@@ -1,7 +1,7 @@
 //! Which block sizes may serve a request.
 
 use crate::driver::Memory;
-use crate::units::{MIB, aligned};
+use crate::units::{ALIGNMENT, MIB, aligned};
 
 /// The sizes that bear on one request.
 #[derive(Clone, Copy, Debug)]
@@ -17,21 +17,25 @@ pub(super) struct Sizes {
 impl Sizes {
     /// The sizes for `requested` bytes, wasting no more than `allowed_waste` beyond the driver's rounding.
     pub fn new(memory: Memory, requested: usize, allowed_waste: usize) -> Self {
+        let class = footprint(memory, eighth_of_octave(aligned(requested)));
         let footprint = footprint(memory, requested);
         // Pinning costs time for every page and takes it from the system, so pinned blocks get no extra.
-        let class = if memory == Memory::Pinned { footprint } else { eighth_of_octave(footprint) };
+        let class = if memory == Memory::Pinned { footprint } else { class };
         let most = footprint.saturating_add(allowed_waste);
         let roomy = if class <= most { class } else { footprint };
         Self { footprint, roomy, largest: roomy.max(2 * aligned(requested)).min(most) }
     }
 }
 
-/// The driver packs device blocks up to 1 MiB into shared pages, and gives larger ones whole pages of 2 MiB.
+/// The driver gives a device block over 1 MiB whole pages, and packs smaller ones into shared pages. What is left
+/// of a page after as many as fit is shared out among them, or 700 KiB blocks would take 46% more than is counted.
 pub(super) fn footprint(memory: Memory, requested: usize) -> usize {
+    const PAGE: usize = 2 * MIB;
     match memory {
-        _ if requested <= MIB => aligned(requested),
-        Memory::Pinned => requested.next_multiple_of(4096),
-        Memory::Device | Memory::Managed => requested.next_multiple_of(2 * MIB),
+        Memory::Pinned if requested > MIB => requested.next_multiple_of(4096),
+        Memory::Device | Memory::Managed if requested > MIB => requested.next_multiple_of(PAGE),
+        Memory::Device if requested > PAGE / 32 => PAGE / (PAGE / aligned(requested)) / ALIGNMENT * ALIGNMENT,
+        _ => aligned(requested),
     }
 }
 
@@ -56,7 +60,7 @@ mod tests {
                         && sizes.roomy <= sizes.largest
                 );
                 assert!(sizes.largest - sizes.footprint <= waste);
-                assert!(sizes.roomy - sizes.footprint <= sizes.footprint / 8);
+                assert!(sizes.roomy <= footprint(memory, aligned(requested) + aligned(requested) / 8));
                 assert_eq!(
                     footprint(memory, sizes.roomy),
                     sizes.roomy,
