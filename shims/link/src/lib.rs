@@ -1,0 +1,100 @@
+//! The private interface between `libgpumem.so` and what ships with it: the shims and the command.
+//!
+//! They hold no pools. Each loads the one `libgpumem.so` of the process when it first needs it, which keeps a
+//! preloaded shim out of the way of programs that never allocate. None of this is public API.
+
+mod load;
+pub mod report;
+
+pub use load::{Cached, Library};
+
+use std::ffi::{CStr, c_char, c_void};
+
+/// Changes with every change of [`Table`]. The library refuses a shim of another version.
+pub const TABLE_VERSION: u32 = 1;
+
+/// `const Table *gpumem_internal_table(uint32_t version)`, which gives NULL for a version that it does not have.
+pub const TABLE_SYMBOL: &CStr = c"gpumem_internal_table";
+
+/// The preload exports the real `dlsym` under this name, so that the library's own driver calls are not caught.
+pub const REAL_DLSYM_SYMBOL: &CStr = c"gpumem_internal_real_dlsym";
+
+/// What to allocate.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Request {
+    /// As `cuMemAlloc`.
+    Device,
+    /// As `cuMemAllocManaged`, attached globally.
+    Managed,
+    /// As `cuMemHostAlloc` with these flags.
+    Pinned(u32),
+}
+
+/// Which blocks a free takes, and what it is ordered after.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Free {
+    /// Device and managed blocks, after the device's work.
+    Device,
+    /// Device and managed blocks, in the order of this stream. NULL is the legacy stream.
+    OnStream(*mut c_void),
+    /// Pinned blocks.
+    Pinned,
+    /// CPU blocks.
+    Cpu,
+}
+
+/// How a call went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, u32)]
+pub enum Outcome {
+    /// The library did it.
+    Done,
+    /// It is no business of the library's, and nothing was done.
+    NotOurs,
+    /// The pointer is a live block, of a kind that this free does not take.
+    WrongFamily,
+    /// The pointer is in the library's memory but starts no live block. Nobody else may free it either.
+    BadPointer,
+    /// It failed with this `CUresult`.
+    Failed(i32),
+}
+
+/// What is at an address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, u32)]
+pub enum Place {
+    /// Nothing that the library can speak for.
+    Foreign,
+    /// The live block that has this start and was asked for with this size.
+    Live(usize, usize),
+    /// Memory that the library holds and the program does not.
+    Unused,
+}
+
+/// The library's services. None panics, and after a failure `gpumem_last_error` has the cause.
+#[repr(C)]
+pub struct Table {
+    /// Allocates in the current context. `NotOurs` if no context is active: unlike the public calls, it makes none.
+    pub allocate: extern "C" fn(Request, bytes: usize, address: &mut usize) -> Outcome,
+    /// Frees a block. A block that was freed behind the library's back is written off, and is `NotOurs`.
+    ///
+    /// # Safety
+    /// A stream must be valid for the call.
+    pub free: unsafe extern "C" fn(Free, address: usize) -> Outcome,
+    /// Looks an address up.
+    pub place: extern "C" fn(address: usize) -> Place,
+    /// Readies a block for an IPC export. False, with a message on stderr, if it cannot be exported.
+    pub export: extern "C" fn(address: usize) -> bool,
+    /// Turns the driver's figures for the current device into those of `gpumem_mem_info`.
+    pub adjust_memory_info: extern "C" fn(free: &mut usize, total: &mut usize),
+    /// Gives up all idle memory. False if there was none.
+    pub relieve: extern "C" fn() -> bool,
+    /// A graph capture is about to begin (+1), or has ended or failed to begin (-1).
+    pub count_captures: extern "C" fn(change: i32),
+    /// A context may have ended.
+    pub context_ended: extern "C" fn(),
+    /// The name of the option at this index as a static string, or NULL past the last.
+    pub option_name: extern "C" fn(index: usize) -> *const c_char,
+}
