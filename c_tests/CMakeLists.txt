@@ -7,6 +7,7 @@ cmake_minimum_required(VERSION 3.20)
 project(gpumem_c_tests LANGUAGES C CXX)
 
 set(GPUMEM_SIM_LIBRARY "" CACHE FILEPATH "libcuda_sim.so; turns on the runs against the simulated driver")
+set(GPUMEM_TEST_AREAS "" CACHE STRING "The folders of tests to build; empty for all")
 
 find_package(gpumem REQUIRED)
 find_package(Threads REQUIRED)
@@ -28,6 +29,11 @@ add_compile_options(
 
 enable_testing()
 add_subdirectory(harness)
-add_subdirectory(header)
-add_subdirectory(conformance)
-add_subdirectory(driver_facts)
+if(NOT GPUMEM_TEST_AREAS)
+  set(GPUMEM_TEST_AREAS header conformance driver_facts preload magma command)
+endif()
+foreach(area IN LISTS GPUMEM_TEST_AREAS)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt")
+    add_subdirectory(${area})
+  endif()
+endforeach()

@@ -19,16 +19,17 @@ set(GPUMEM_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where carg
 get_filename_component(cargo_target_dir "${GPUMEM_CARGO_TARGET_DIR}" ABSOLUTE BASE_DIR "${PROJECT_BINARY_DIR}")
 set(cargo_output_dir "${cargo_target_dir}/${GPUMEM_CARGO_PROFILE}")
 
-# gpumem_cargo_build(<package> ARGS <argument of cargo rustc>... ARTIFACTS <file name>...)
+# gpumem_cargo_build(<package> ARGS <argument of cargo rustc>... ARTIFACTS <file name>...
+#                    [ENVIRONMENT <NAME=value>...])
 #
 # Adds the target <package>_cargo, which leaves the artifacts in cargo_output_dir. It runs in every build,
 # since only cargo knows what they depend on; if they are fresh it leaves them alone and nothing relinks.
 function(gpumem_cargo_build package)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGS;ARTIFACTS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGS;ARTIFACTS;ENVIRONMENT")
   list(TRANSFORM arg_ARTIFACTS PREPEND "${cargo_output_dir}/")
   add_custom_target(${package}_cargo
     # make names its job server in MAKEFLAGS but closes it for this command, which cargo would warn about.
-    COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS
+    COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS ${arg_ENVIRONMENT}
             "${GPUMEM_CARGO}" rustc --locked --package ${package} --profile ${GPUMEM_CARGO_PROFILE}
             --target-dir "${cargo_target_dir}" ${arg_ARGS}
     BYPRODUCTS ${arg_ARTIFACTS}

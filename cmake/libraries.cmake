@@ -1,19 +1,33 @@
-# Turns cargo's artifacts into the libraries that clients link, in library_dir, and installs them.
+# Turns cargo's artifacts into the libraries and the command that clients use, in library_dir, and installs them.
 
 set(library_dir "${PROJECT_BINARY_DIR}/lib")
 file(MAKE_DIRECTORY "${library_dir}")
 
-# Builds every library. The gpumem:: targets depend on it.
+# Builds all of them. The gpumem:: targets depend on it.
 add_custom_target(gpumem_libraries ALL)
 
 # Not CMAKE_LINKER, which may be lld or gold: those lack options that prelink.cmake uses.
 find_program(GPUMEM_GNU_LD NAMES ld.bfd ld REQUIRED DOC "GNU ld, to prelink the static library")
 
-function(gpumem_ship_library package type)
+function(gpumem_build_files package type)
   add_custom_target(${package}_${type} DEPENDS ${ARGN})
   add_dependencies(${package}_${type} ${package}_cargo)
   add_dependencies(gpumem_libraries ${package}_${type})
+endfunction()
+
+function(gpumem_ship_library package type)
+  gpumem_build_files(${package} ${type} ${ARGN})
   install(FILES ${ARGN} TYPE LIB)
+endfunction()
+
+# Copies one of cargo's artifacts to library_dir as it is.
+function(gpumem_stage package file)
+  add_custom_command(OUTPUT "${library_dir}/${file}"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${cargo_output_dir}/${file}" "${library_dir}/${file}"
+    DEPENDS "${cargo_output_dir}/${file}"
+    COMMENT "Staging ${file}"
+    VERBATIM)
+  gpumem_build_files(${package} staged "${library_dir}/${file}")
 endfunction()
 
 # lib<package>.so.X.Y.Z and its two links.
@@ -48,4 +62,20 @@ function(gpumem_add_static_library package)
     COMMENT "Prelinking lib${package}.a"
     VERBATIM)
   gpumem_ship_library(${package} static "${archive}")
+endfunction()
+
+# libgpumem_<name>.so. It has no version in its name, since its interface is CUDA's or MAGMA's.
+function(gpumem_add_shim name)
+  set(file libgpumem_${name}.so)
+  gpumem_cargo_build(gpumem-${name} ARGS --lib ARTIFACTS ${file})
+  gpumem_stage(gpumem-${name} ${file})
+  install(FILES "${library_dir}/${file}" TYPE LIB)
+endfunction()
+
+# bin/gpumem.
+function(gpumem_add_command)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  gpumem_cargo_build(gpumem-cli ARGS --bin gpumem ARTIFACTS gpumem ENVIRONMENT "BIN_TO_LIB=${bin_to_lib}")
+  gpumem_stage(gpumem-cli gpumem)
+  install(PROGRAMS "${library_dir}/gpumem" TYPE BIN)
 endfunction()

@@ -12,7 +12,7 @@ function(gpumem_add_package)
   # The build tree and the installed package define their targets with the same file.
   configure_file("${templates}/gpumem-targets.cmake.in" "${generated}/gpumem-targets.cmake" @ONLY)
   include("${generated}/gpumem-targets.cmake")
-  _gpumem_import_targets("${library_dir}" "${PROJECT_SOURCE_DIR}/include")
+  _gpumem_import_targets("${library_dir}" "${PROJECT_SOURCE_DIR}/include" "${library_dir}")
   get_directory_property(targets IMPORTED_TARGETS)
   foreach(target IN LISTS targets)
     set_property(TARGET ${target} PROPERTY IMPORTED_GLOBAL TRUE)
@@ -21,8 +21,8 @@ function(gpumem_add_package)
 
   set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gpumem")
   configure_package_config_file("${templates}/gpumem-config.cmake.in" "${generated}/gpumem-config.cmake"
-    INSTALL_DESTINATION "${config_dir}" PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR
-    NO_SET_AND_CHECK_MACRO)
+    INSTALL_DESTINATION "${config_dir}" NO_SET_AND_CHECK_MACRO
+    PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_BINDIR)
   write_basic_package_version_file("${generated}/gpumem-config-version.cmake" COMPATIBILITY SameMajorVersion)
   install(FILES "${generated}/gpumem-config.cmake" "${generated}/gpumem-config-version.cmake"
                 "${generated}/gpumem-targets.cmake" DESTINATION "${config_dir}")
