@@ -9,6 +9,7 @@ use crate::units::{ALIGNMENT, Address, Bytes, MIB, Span};
 use std::ffi::c_void;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 pub struct Host;
 
@@ -28,7 +29,7 @@ pub fn allocate(bytes: usize, alignment: usize) -> Result<Allocation> {
     if unsafe { libc::posix_memalign(&mut pointer, alignment, bytes.max(1)) } != 0 {
         fail!(OutOfMemory, "out of host memory: the system refused {}", Bytes(bytes));
     }
-    Ok(Allocation(Span { start: Address(pointer as usize), len: bytes }))
+    Ok(Allocation(Span { start: Address(pointer as usize), len: bytes }, None))
 }
 
 /// Frees what `allocate` returned.
@@ -77,8 +78,8 @@ impl Driver for Host {
         Ok(CONTEXT)
     }
 
-    fn has_primary_context(&self, _: DeviceId) -> Result<bool> {
-        Ok(true)
+    fn active_primary_context(&self, _: DeviceId) -> Result<Option<ContextHandle>> {
+        Ok(Some(CONTEXT))
     }
 
     fn bind_context(&self, _: ContextHandle) -> Result<()> {
@@ -93,6 +94,10 @@ impl Driver for Host {
 
     fn synchronize_context(&self) -> Result<()> {
         Ok(())
+    }
+
+    fn order_context(&self, _: ContextHandle, _: &Event) -> Result<bool> {
+        Ok(true)
     }
 
     fn allocate(&self, _: Memory, bytes: usize) -> Result<Allocation> {
@@ -112,9 +117,12 @@ impl Driver for Host {
         self.free(Memory::Device, allocation)
     }
 
-    /// Nothing resets the host, so every block stays what it was.
-    fn buffer_id(&self, address: Address) -> Result<Option<u64>> {
-        Ok(Some(address.0 as u64))
+    fn is_intact(&self, _: &Allocation) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn time_spent(&self) -> Duration {
+        Duration::ZERO
     }
 
     fn granule(&self, _: DeviceId) -> Result<Option<usize>> {
@@ -174,6 +182,10 @@ impl Driver for Host {
 
     fn watch_graph(&self, stream: Stream, _: Arc<AtomicBool>) -> Result<()> {
         self.capture_id(stream).map(drop)
+    }
+
+    fn create_stream(&self) -> Result<Stream> {
+        Ok(Stream::LEGACY)
     }
 
     fn synchronize_stream(&self, _: Stream) -> Result<()> {

@@ -2,11 +2,13 @@
 
 pub mod cuda;
 pub mod host;
+pub mod process;
 
 use crate::error::{Error, Result};
 use crate::units::{Address, Span};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 /// A device's ordinal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +63,25 @@ pub enum StreamState {
 pub enum Memory {
     Device,
     Managed,
-    Pinned,
+    /// With the flags of `cuMemHostAlloc`, which are below `PINNED_VARIANTS`.
+    Pinned(u32),
+}
+
+impl Memory {
+    pub const PINNED_VARIANTS: u32 = 8;
+    pub const PORTABLE_PINNED: Self = Self::Pinned(1);
+
+    pub fn is_pinned(self) -> bool {
+        matches!(self, Self::Pinned(_))
+    }
 }
 
 /// One whole driver allocation. It cannot be copied, so it is freed at most once.
 #[derive(Debug)]
-pub struct Allocation(Span);
+pub struct Allocation(Span, Option<BufferId>);
+
+/// A number that no other allocation of the process ever has.
+type BufferId = std::num::NonZeroU64;
 
 /// Reserved addresses.
 #[derive(Debug)]
@@ -104,12 +119,16 @@ pub trait Driver: Send + Sync {
     fn is_inactive_context(&self, error: &Error) -> bool;
     /// The context that the CUDA runtime uses for `device`, made now if there is none.
     fn primary_context(&self, device: DeviceId) -> Result<ContextHandle>;
-    fn has_primary_context(&self, device: DeviceId) -> Result<bool>;
+    /// The same, only if it is active already, and without keeping it so.
+    fn active_primary_context(&self, device: DeviceId) -> Result<Option<ContextHandle>>;
     fn bind_context(&self, context: ContextHandle) -> Result<()>;
     fn push_context(&self, context: ContextHandle) -> Result<()>;
     fn pop_context(&self);
     /// Waits for all of the context's work. This breaks every open capture.
     fn synchronize_context(&self) -> Result<()>;
+    /// Orders all of the context's later work after its work so far, and does not wait. This too breaks every open
+    /// capture. False if the driver is too old.
+    fn order_context(&self, context: ContextHandle, event: &Event) -> Result<bool>;
 
     fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation>;
     /// Waits for all of the context's work, then frees. A failure hands the allocation back.
@@ -117,8 +136,10 @@ pub trait Driver: Send + Sync {
     /// The driver's own stream-ordered allocation, or a plain one where it has none.
     fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation>;
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation>;
-    /// A number that no other allocation at this address ever has, or `None` if nothing is allocated there.
-    fn buffer_id(&self, address: Address) -> Result<Option<u64>>;
+    /// False if the allocation has been freed by someone else or has ended with its context. It takes no context.
+    fn is_intact(&self, allocation: &Allocation) -> Result<bool>;
+    /// The time spent in calls that allocate and free, over all threads.
+    fn time_spent(&self) -> Duration;
 
     /// The unit of mapping, or `None` if the device has no virtual memory management.
     fn granule(&self, device: DeviceId) -> Result<Option<usize>>;
@@ -137,6 +158,8 @@ pub trait Driver: Send + Sync {
     fn capture_id(&self, stream: Stream) -> Result<CaptureId>;
     /// Sets `released` once the graph that `stream` is capturing, its executables and their launches are gone.
     fn watch_graph(&self, stream: Stream, released: Arc<AtomicBool>) -> Result<()>;
+    /// A stream that lasts as long as the context, and does not synchronise with the legacy stream.
+    fn create_stream(&self) -> Result<Stream>;
     fn synchronize_stream(&self, stream: Stream) -> Result<()>;
 
     fn create_event(&self) -> Result<Event>;
@@ -153,6 +176,12 @@ pub trait Driver: Send + Sync {
     /// # Safety
     /// As for `fill`, and as many bytes are readable at `from`.
     unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()>;
+
+    /// Fills part of a block that the library holds and has not handed out, and waits for that.
+    fn paint(&self, span: Span, value: u8, stream: Stream) -> Result<()> {
+        // SAFETY: the block is the library's, and the work is done before it can be given to anyone.
+        unsafe { self.fill(span, value, stream) }.and_then(|()| self.synchronize_stream(stream))
+    }
 }
 
 /// The result of giving something up: a failure returns it to the caller, so that nothing is lost.

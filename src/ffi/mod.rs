@@ -21,3 +21,6 @@ mod query;
 mod control;
 
 mod boundary;
+
+/// cbindgen:ignore
+mod internal;

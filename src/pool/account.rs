@@ -25,6 +25,16 @@ pub struct Statistics {
     pub events: usize,
 }
 
+impl Statistics {
+    pub fn hits(&self) -> usize {
+        self.allocations.saturating_sub(self.misses)
+    }
+
+    pub fn live_blocks(&self) -> usize {
+        self.allocations.saturating_sub(self.frees)
+    }
+}
+
 /// One kind of memory: a device's, or the process's pinned, managed or CPU memory.
 pub struct Account {
     capacity: usize,

@@ -17,9 +17,11 @@ pub struct Context {
     pub account: Arc<Account>,
     /// A tiny block that dies with the context. Its id can be checked on any driver, from any thread, and
     /// without touching a handle that may dangle. It also keeps the spare's page, which makes the spare cheap.
-    sentinel: (Allocation, Option<u64>),
+    sentinel: Allocation,
     /// A tiny block to free in place of the caller's.
     spare: Mutex<Option<Allocation>>,
+    /// For the library's own work, which must neither wait for the program's nor harm its captures.
+    side_stream: Mutex<Option<Stream>>,
     ended: AtomicBool,
     waits_begun: AtomicU64,
     waits_done: AtomicU64,
@@ -59,19 +61,13 @@ impl Context {
         account: Arc<Account>,
     ) -> Result<Self> {
         let sentinel = driver.allocate(Memory::Device, ALIGNMENT)?;
-        let id = match driver.buffer_id(sentinel.span().start) {
-            Ok(id) => id,
-            Err(error) => {
-                let _ = driver.free(Memory::Device, sentinel);
-                return Err(error);
-            }
-        };
         Ok(Self {
             driver,
             handle,
             device,
             account,
-            sentinel: (sentinel, id),
+            sentinel,
+            side_stream: Mutex::default(),
             spare: Mutex::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
             ended: AtomicBool::new(false),
             waits_begun: AtomicU64::new(0),
@@ -87,8 +83,7 @@ impl Context {
 
     /// Whether the context has been reset or destroyed.
     pub fn has_ended(&self) -> Result<bool> {
-        let (sentinel, id) = &self.sentinel;
-        if !self.is_known_ended() && self.driver.buffer_id(sentinel.span().start)? != *id {
+        if !self.is_known_ended() && !self.driver.is_intact(&self.sentinel)? {
             self.ended.store(true, Relaxed);
         }
         Ok(self.is_known_ended())
@@ -127,6 +122,21 @@ impl Context {
             *spare = self.driver.allocate(Memory::Device, ALIGNMENT).ok();
         }
         Ok(())
+    }
+
+    /// Orders all later work after the work so far, without waiting. No capture may be open. False if it cannot.
+    pub fn order(&self) -> Result<bool> {
+        let _current = self.enter()?;
+        let event = self.take_event()?;
+        let ordered = self.driver.order_context(self.handle, &event);
+        self.return_event(event);
+        ordered
+    }
+
+    /// The context must be current.
+    pub fn side_stream(&self) -> Result<Stream> {
+        let mut stream = self.side_stream.lock();
+        stream.map_or_else(|| self.driver.create_stream().map(|made| *stream.insert(made)), Ok)
     }
 
     pub fn ticket(&self) -> Ticket {

@@ -171,6 +171,10 @@ impl<T> Limbo<T> {
         self.entries.iter().map(|(_, len, _)| len).sum::<usize>() - self.idle
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.entries.iter().map(|(memory, ..)| memory)
+    }
+
     pub fn idle_bytes(&self) -> usize {
         self.idle
     }

@@ -23,6 +23,17 @@ pub struct Cached {
     pub cache: Arc<BlockCache>,
     /// The graph whose capture allocated the block.
     pub graph: Option<Graph>,
+    pub history: History,
+}
+
+/// What about a block's life changes how it is freed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum History {
+    Plain,
+    /// From the driver's stream-ordered allocator, whose blocks its plain free does not wait for.
+    OnStream,
+    /// Another process has a handle to it, which must not come to name the block's next owner.
+    Exported,
 }
 
 impl Entry {
@@ -46,14 +57,20 @@ impl Entry {
         match cached.cache.memory {
             Memory::Device => Kind::Device,
             Memory::Managed => Kind::Managed,
-            Memory::Pinned => Kind::Pinned,
+            Memory::Pinned(_) => Kind::Pinned,
         }
     }
 }
 
 pub fn insert(entry: Entry) -> Address {
     let address = entry.span().start;
-    LIVE.lock().insert(address, entry);
+    let displaced = LIVE.lock().insert(address, entry);
+    // An address that is handed out again was freed behind the library's back.
+    match displaced {
+        Some(Entry::Cached(Cached { block, cache, .. })) => cache.write_off(block),
+        Some(Entry::Cpu(allocation)) => super::cpu::write_off(allocation.span()),
+        None => {}
+    }
     address
 }
 
@@ -67,11 +84,19 @@ pub fn take(address: Address, wanted: impl FnOnce(Kind) -> bool) -> Option<Entry
     }
 }
 
-/// Looks at the block that starts at or contains `address`.
-pub fn around<T>(address: Address, look: impl FnOnce(&Entry) -> T) -> Option<T> {
-    let live = LIVE.lock();
-    let (&start, entry) = live.range(..=address).next_back()?;
-    (start == address || entry.span().contains(address)).then(|| look(entry))
+/// Visits the block that starts at or contains `address`.
+pub fn around<T>(address: Address, visit: impl FnOnce(&mut Entry) -> T) -> Option<T> {
+    let mut live = LIVE.lock();
+    let (&start, entry) = live.range_mut(..=address).next_back()?;
+    (start == address || entry.span().contains(address)).then(|| visit(entry))
+}
+
+/// Whether `address` is in a live block's allocation, even beyond the bytes that were asked for.
+pub fn covers(address: Address) -> bool {
+    LIVE.lock().range(..=address).next_back().is_some_and(|(_, entry)| match entry {
+        Entry::Cached(cached) => cached.block.extent().contains(address),
+        Entry::Cpu(allocation) => allocation.span().contains(address),
+    })
 }
 
 /// Forgets the blocks of a context that has ended, except to let each be freed once.

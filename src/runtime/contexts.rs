@@ -6,14 +6,15 @@ use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
 use crate::error::{Cause, Result, fail};
 use crate::pool::{Account, Arena, BlockCache, Context};
 use parking_lot::{Mutex, RwLock};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub struct Pools {
     pub context: Arc<Context>,
     pub arena: Arena,
     device: Arc<BlockCache>,
     managed: Arc<BlockCache>,
-    pinned: Arc<BlockCache>,
+    /// By their flags.
+    pinned: Vec<Arc<BlockCache>>,
 }
 
 impl Pools {
@@ -21,12 +22,12 @@ impl Pools {
         match memory {
             Memory::Device => &self.device,
             Memory::Managed => &self.managed,
-            Memory::Pinned => &self.pinned,
+            Memory::Pinned(flags) => &self.pinned[flags as usize],
         }
     }
 
     pub fn caches(&self) -> impl Iterator<Item = &Arc<BlockCache>> {
-        [&self.device, &self.managed, &self.pinned].into_iter()
+        [&self.device, &self.managed].into_iter().chain(&self.pinned)
     }
 
     /// The arena, if it draws on `account`.
@@ -35,9 +36,8 @@ impl Pools {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Contexts {
-    /// By ordinal. A primary context keeps its handle for the life of the process.
-    primaries: Vec<OnceLock<ContextHandle>>,
     all: RwLock<Vec<Arc<Pools>>>,
     /// Held while pools are made or retired.
     changing: Mutex<()>,
@@ -45,17 +45,22 @@ pub(super) struct Contexts {
     last_seen: Mutex<Vec<(DeviceId, ContextHandle)>>,
 }
 
-impl Contexts {
-    pub fn new(devices: i32) -> Self {
-        let (all, changing, last_seen) = Default::default();
-        Self { primaries: (0..devices).map(|_| OnceLock::new()).collect(), all, changing, last_seen }
-    }
-}
-
 impl Runtime {
     /// The pools of the calling thread's context. A thread without one gets device 0's, as from `cudaMalloc`.
     pub(super) fn current(&self) -> Result<Arc<Pools>> {
         self.pools_in(self.context_handle(Stream::LEGACY)?)
+    }
+
+    /// As `current`, but `None` where that would make or restart a context.
+    pub(super) fn active(&self) -> Result<Option<Arc<Pools>>> {
+        let Ok(Some(handle)) = self.driver.current_context() else { return Ok(None) };
+        match self.known(handle) {
+            Some(pools) if !pools.context.has_ended()? => Ok(Some(pools)),
+            _ if self.driver.free_bytes().is_err_and(|error| self.driver.is_inactive_context(&error)) => {
+                Ok(None)
+            }
+            _ => self.pools_in(handle).map(Some),
+        }
     }
 
     /// The context that a stream's work runs in.
@@ -163,7 +168,9 @@ impl Runtime {
             device: cache(&context.account, Memory::Device, pooling),
             // A managed block carries advice, residency and a stream attachment that no call resets together.
             managed: cache(&self.managed, Memory::Managed, false),
-            pinned: cache(&self.pinned, Memory::Pinned, pooling),
+            pinned: (0..Memory::PINNED_VARIANTS)
+                .map(|flags| cache(&self.pinned, Memory::Pinned(flags), pooling))
+                .collect(),
             arena: Arena::new(Arc::clone(&context)),
             context,
         })
@@ -173,12 +180,8 @@ impl Runtime {
     pub(super) fn wait_everywhere(&self) -> Result<()> {
         let mut handles: Vec<_> = self.living_pools().iter().map(|pools| pools.context.handle).collect();
         let mut others = Vec::from_iter(self.driver.current_context()?);
-        for (ordinal, primary) in self.contexts.primaries.iter().enumerate() {
-            let device = DeviceId(ordinal as i32);
-            if self.driver.has_primary_context(device)? {
-                others.push(primary.get().copied().map_or_else(|| self.driver.primary_context(device), Ok)?);
-                primary.get_or_init(|| others[others.len() - 1]);
-            }
+        for device in (0..self.driver.device_count()).map(DeviceId) {
+            others.extend(self.driver.active_primary_context(device)?);
         }
         for handle in others {
             handles.extend((!handles.contains(&handle)).then_some(handle));

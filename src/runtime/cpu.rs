@@ -5,7 +5,7 @@ use super::{Kind, inspect};
 use crate::driver::host;
 use crate::error::Result;
 use crate::pool::{Account, Caps, Tally};
-use crate::units::Address;
+use crate::units::{Address, Span};
 use parking_lot::Mutex;
 use std::sync::LazyLock;
 
@@ -32,12 +32,18 @@ pub fn allocate(bytes: usize) -> Result<Address> {
 }
 
 pub fn free(address: Address) -> Result<()> {
-    let Some(Entry::Cpu(allocation)) = blocks::take(address, |kind| kind == Kind::Cpu) else {
-        return Err(inspect::bad_free(address));
-    };
-    let (account, tally) = &*BOOKS;
-    tally.lock().freed(allocation.span().len, 0);
-    account.refund(allocation.span().len, 1);
+    if try_free(address) { Ok(()) } else { Err(inspect::bad_free(address)) }
+}
+
+pub(super) fn try_free(address: Address) -> bool {
+    let Some(Entry::Cpu(allocation)) = blocks::take(address, |kind| kind == Kind::Cpu) else { return false };
+    write_off(allocation.span());
     host::free(allocation);
-    Ok(())
+    true
+}
+
+pub(super) fn write_off(block: Span) {
+    let (account, tally) = &*BOOKS;
+    tally.lock().freed(block.len, 0);
+    account.refund(block.len, 1);
 }

@@ -3,7 +3,7 @@
 use super::{Kind, Runtime, blocks, cpu, pressure};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
-use crate::pool::{Arena, Context, Statistics};
+use crate::pool::{Account, Arena, Context, Statistics};
 use crate::range::Placed;
 use crate::units::{Address, Span};
 use std::sync::Arc;
@@ -107,9 +107,13 @@ pub fn memory_info() -> Result<(usize, usize)> {
     let runtime = Runtime::get()?;
     let account = Arc::clone(&runtime.current()?.context.account);
     pressure::collect(&runtime.living_pools(), &account)?;
-    let (held, idle, total) = (account.held(), account.idle(), account.ceiling());
-    let free = (runtime.driver.free_bytes()? + idle).min(total.saturating_sub(held.saturating_sub(idle)));
-    Ok((free, total))
+    Ok(as_seen(&account, runtime.driver.free_bytes()?, account.capacity()))
+}
+
+/// The driver's `free` and `total` bytes, with idle memory counted as free and the limit respected.
+pub(super) fn as_seen(account: &Account, free: usize, total: usize) -> (usize, usize) {
+    let (held, idle, total) = (account.held(), account.idle(), total.min(account.limit()));
+    ((free + idle).min(total.saturating_sub(held.saturating_sub(idle))), total)
 }
 
 /// The statistics of one kind of memory. `device` matters only for device memory, and defaults to the current one.

@@ -14,6 +14,8 @@ mod options;
 pub mod plain;
 mod pressure;
 mod recent;
+mod report;
+pub mod shims;
 pub mod stream;
 
 use crate::driver::cuda::Cuda;
@@ -22,7 +24,7 @@ use crate::driver::{DeviceId, Driver};
 use crate::error::{Cause, Error, Result, fail, warn};
 use crate::pool::{Account, Caps};
 use contexts::Contexts;
-use options::{Gpu, Options, Pool};
+use options::{Free, Gpu, Options, Pool};
 use std::sync::{Arc, OnceLock};
 
 static RUNTIME: OnceLock<Runtime> = OnceLock::new();
@@ -46,6 +48,8 @@ pub struct Runtime {
     pub driver: &'static dyn Driver,
     pub backend: Backend,
     pool: Pool,
+    free: Free,
+    zero: bool,
     /// By ordinal. Each is made at its device's first use.
     devices: Vec<OnceLock<Arc<Account>>>,
     managed: Arc<Account>,
@@ -59,11 +63,14 @@ impl Runtime {
         if let Some(runtime) = RUNTIME.get() {
             return Ok(runtime);
         }
+        crate::driver::process::stay_loaded();
         // The options' lock is also what makes one thread do the starting.
         let options = options::lock();
         match RUNTIME.get() {
             Some(runtime) => Ok(runtime),
-            None => Self::start(&options).map(|runtime| RUNTIME.get_or_init(|| runtime)),
+            None => Self::start(&options)
+                .map(|runtime| RUNTIME.get_or_init(|| runtime))
+                .inspect(|_| report::begin()),
         }
     }
 
@@ -88,10 +95,12 @@ impl Runtime {
             driver,
             backend,
             pool: options.pool,
+            free: options.free,
+            zero: options.zero,
             devices: (0..driver.device_count()).map(|_| OnceLock::new()).collect(),
             managed: Arc::new(Account::new(crate::units::MAX_BYTES, Caps::NONE)),
             pinned: Arc::new(Account::new(host::physical_bytes(), options.pinned_caps())),
-            contexts: Contexts::new(driver.device_count()),
+            contexts: Contexts::default(),
         })
     }
 

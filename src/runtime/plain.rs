@@ -1,26 +1,26 @@
 //! The calls that behave as `cudaMalloc` and `cudaFree` do.
 
-use super::blocks::{self, Cached, Entry};
-use super::options::Pool;
+use super::blocks::{self, Cached, Entry, History};
+use super::contexts::Pools;
+use super::options::{Free, Pool};
 use super::stream::Binding;
-use super::{Kind, Runtime, harmless_at_exit, inspect};
-use crate::driver::{DeviceId, Memory, Refusable, Stream};
+use super::{Kind, Runtime, harmless_at_exit, inspect, report};
+use crate::driver::host::Host;
+use crate::driver::{DeviceId, Driver, Memory, Refusable, Stream};
 use crate::error::{Result, fail};
-use crate::pool::{Block, BlockCache, Graph, Hold};
-use crate::units::{ALIGNMENT, Address};
+use crate::pool::{Block, BlockCache, Context, Graph, Hold};
+use crate::units::{ALIGNMENT, Address, Span};
+use parking_lot::RwLock;
 use std::sync::Arc;
+
+/// The graph captures that the preload has seen open. A deferred free would break them.
+static OPEN_CAPTURES: RwLock<i32> = RwLock::new(0);
 
 /// Allocates in the current context, or on `device`.
 pub fn allocate(memory: Memory, bytes: usize, device: Option<DeviceId>) -> Result<Address> {
     let runtime = Runtime::get()?;
     let pools = device.map_or_else(|| runtime.current(), |device| runtime.pools_on(device))?;
-    if memory == Memory::Device && runtime.pool == Pool::Arena {
-        return Binding::commons(pools).allocate(runtime, bytes, Stream::LEGACY);
-    }
-    let cache = pools.cache(memory);
-    let _current = pools.context.enter()?;
-    let block = runtime.with_relief(cache, bytes, None, |fit| cache.allocate(bytes, fit))?;
-    Ok(register(block, cache, None))
+    runtime.allocate_in(pools, memory, bytes)
 }
 
 /// The pitch for rows of `row_bytes`, and the bytes for `rows` of them.
@@ -34,22 +34,27 @@ pub fn pitched(row_bytes: usize, rows: usize) -> Result<(usize, usize)> {
     }
 }
 
-pub(super) fn register(block: Block, cache: &Arc<BlockCache>, graph: Option<Graph>) -> Address {
-    blocks::insert(Entry::Cached(Cached { block, cache: Arc::clone(cache), graph }))
+pub(super) fn register(
+    block: Block,
+    cache: &Arc<BlockCache>,
+    graph: Option<Graph>,
+    history: History,
+) -> Address {
+    blocks::insert(Entry::Cached(Cached { block, cache: Arc::clone(cache), graph, history }))
 }
 
 /// Frees a device or managed block, from either pool, after the device's work.
 pub fn free(address: Address) -> Result<()> {
-    free_with(address, |runtime| {
-        Ok(free_cached(address, is_device_family, |cached| runtime.free_after_wait(cached))?
-            || free_in_arena(runtime, address)?)
-    })
+    free_with(address, |runtime| runtime.try_free(address))
 }
 
 pub fn free_pinned(address: Address) -> Result<()> {
-    free_with(address, |runtime| {
-        free_cached(address, |kind| kind == Kind::Pinned, |cached| runtime.free_after_wait(cached))
-    })
+    free_with(address, |runtime| runtime.try_free_pinned(address))
+}
+
+/// Notes that a capture is about to begin (+1) or is over (-1), and waits out any deferred free in progress.
+pub fn count_captures(change: i32) {
+    *OPEN_CAPTURES.write() += change;
 }
 
 pub(super) fn is_device_family(kind: Kind) -> bool {
@@ -80,11 +85,20 @@ pub(super) fn free_cached(
     free: impl FnOnce(Cached) -> Refusable<Cached>,
 ) -> Result<bool> {
     let Some(Entry::Cached(cached)) = blocks::take(address, wanted) else { return Ok(false) };
-    let (cached, outcome) = match cached.cache.context.has_ended() {
-        Ok(false) => match free(cached) {
+    let check = |cached: &Cached| match cached.cache.is_intact(&cached.block)? {
+        true if cached.history != History::OnStream => Ok((true, false)),
+        intact => Ok((intact, cached.cache.context.has_ended()?)),
+    };
+    let (cached, outcome) = match check(&cached) {
+        Ok((true, false)) => match free(cached) {
             Ok(()) => return Ok(true),
             Err((cached, error)) => (cached, Err(error)),
         },
+        Ok((false, false)) => {
+            cached.cache.write_off(cached.block);
+            return Ok(false);
+        }
+        // The context has ended, and the block is buried with the rest.
         ended => (cached, ended.map(|_| false)),
     };
     blocks::insert(Entry::Cached(cached));
@@ -109,28 +123,70 @@ fn free_in_arena(runtime: &Runtime, address: Address) -> Result<bool> {
 impl Cached {
     /// Gives the block straight to the driver.
     pub(super) fn discard(self, stream: Option<Stream>) -> Refusable<Self> {
-        let Self { block, cache, graph } = self;
-        cache.discard(block, stream).map_err(|(block, error)| (Self { block, cache, graph }, error))
+        let Self { block, cache, graph, history } = self;
+        cache.discard(block, stream).map_err(|(block, error)| (Self { block, cache, graph, history }, error))
     }
 
-    pub(super) fn is_in_graph(&self) -> bool {
-        self.graph.as_ref().is_some_and(|graph| !graph.is_released())
+    /// Whether a free gives the block to the driver at once.
+    pub(super) fn goes_to_driver(&self) -> bool {
+        (!self.cache.keeps_blocks || self.history == History::Exported)
+            && self.graph.as_ref().is_none_or(Graph::is_released)
     }
 }
 
 impl Runtime {
-    pub(super) fn free_after_wait(&self, cached: Cached) -> Refusable<Cached> {
+    pub(super) fn allocate_in(&self, pools: Arc<Pools>, memory: Memory, bytes: usize) -> Result<Address> {
+        let _current = pools.context.enter()?;
+        let cache = pools.cache(memory);
+        let start = if memory == Memory::Device && self.pool == Pool::Arena {
+            Binding::commons(Arc::clone(&pools)).allocate(self, bytes, Stream::LEGACY)?
+        } else {
+            register(
+                self.with_relief(cache, bytes, None, |fit| cache.allocate(bytes, fit))?,
+                cache,
+                None,
+                History::Plain,
+            )
+        };
+        if self.zero {
+            let span = Span { start, len: bytes };
+            let cleared = match memory {
+                Memory::Device => {
+                    pools.context.side_stream().and_then(|stream| self.driver.paint(span, 0, stream))
+                }
+                Memory::Pinned(_) => Host.paint(span, 0, Stream::LEGACY),
+                // It is never a reused block.
+                Memory::Managed => Ok(()),
+            };
+            cleared.inspect_err(|_| _ = self.try_free(start))?;
+        }
+        report::refresh();
+        Ok(start)
+    }
+
+    /// False if there is no such block.
+    pub(super) fn try_free(&self, address: Address) -> Result<bool> {
+        Ok(free_cached(address, is_device_family, |cached| self.free_after_work(cached))?
+            || free_in_arena(self, address)?)
+    }
+
+    pub(super) fn try_free_pinned(&self, address: Address) -> Result<bool> {
+        free_cached(address, |kind| kind == Kind::Pinned, |cached| self.free_after_work(cached))
+    }
+
+    pub(super) fn free_after_work(&self, cached: Cached) -> Refusable<Cached> {
         let cache = Arc::clone(&cached.cache);
         let waited = match cache.memory {
             // The driver's own free waits.
-            Memory::Managed | Memory::Pinned if !cache.keeps_blocks => Ok(()),
-            Memory::Pinned => self.wait_everywhere(),
+            _ if cached.goes_to_driver() && cached.history != History::OnStream => Ok(()),
+            Memory::Pinned(_) => self.wait_everywhere(),
+            Memory::Device if cache.keeps_blocks && self.defer(&cache.context) => Ok(()),
             _ => cache.context.wait(),
         };
         if let Err(error) = waited {
             return Err((cached, error));
         }
-        if !cache.keeps_blocks && !cached.is_in_graph() {
+        if cached.goes_to_driver() {
             return cached.discard(None);
         }
         cache.take_back(cached.block, Hold::default().also(cached.graph.as_ref()));
@@ -141,5 +197,13 @@ impl Runtime {
             let _ = pools.arena.tend_patiently();
         }
         Ok(())
+    }
+
+    /// Orders later work after a free in place of waiting, if that is wanted and can be done.
+    fn defer(&self, context: &Context) -> bool {
+        self.free == Free::Deferred && {
+            let captures = OPEN_CAPTURES.read();
+            *captures == 0 && context.order().unwrap_or(false)
+        }
     }
 }

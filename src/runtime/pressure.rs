@@ -30,7 +30,7 @@ impl Runtime {
             return Ok(done);
         }
 
-        let account = if cache.memory == Memory::Pinned { &cache.account } else { &cache.context.account };
+        let account = if cache.memory.is_pinned() { &cache.account } else { &cache.context.account };
         let all = self.living_pools();
         for wait in [false, true] {
             if wait {
@@ -67,7 +67,7 @@ impl Runtime {
         let total = Bytes(account.capacity());
         let message = match cache.memory {
             Memory::Managed => format!("{request} of managed memory for device {device}: {ours}"),
-            Memory::Pinned => format!("{request} of pinned memory: {ours}, of {total} on the host"),
+            Memory::Pinned(_) => format!("{request} of pinned memory: {ours}, of {total} on the host"),
             Memory::Device => {
                 let limit = Some(account.limit()).filter(|&limit| limit < usize::MAX);
                 let limit = limit.map_or("none".into(), |limit| Bytes(limit).to_string());

@@ -1,6 +1,6 @@
 //! The stream-ordered calls.
 
-use super::blocks::Cached;
+use super::blocks::{Cached, History};
 use super::contexts::Pools;
 use super::options::Pool;
 use super::recent::Recent;
@@ -52,13 +52,7 @@ pub fn free_warm(address: Address, stream: Stream) -> bool {
 
 #[cold]
 pub fn free(address: Address, stream: Stream) -> Result<()> {
-    // A thread without a context has no default stream, and making one could touch another GPU.
-    let has_no_context =
-        |runtime: &Runtime| runtime.driver.current_context().is_ok_and(|found| found.is_none());
-    if stream.is_default() && Runtime::started().is_some_and(has_no_context) {
-        return plain::free(address);
-    }
-    plain::free_with(address, |runtime| runtime.bind(stream)?.free(runtime, address, stream))
+    plain::free_with(address, |runtime| runtime.try_free_on(address, stream))
 }
 
 /// Where parts of these sizes go in one block, and the size of the block.
@@ -91,6 +85,15 @@ pub fn release(stream: Stream) -> Result<()> {
 }
 
 impl Runtime {
+    /// False if there is no such block.
+    pub(super) fn try_free_on(&self, address: Address, stream: Stream) -> Result<bool> {
+        // A thread without a context has no default stream, and making one could touch another GPU.
+        if stream.is_default() && self.driver.current_context()?.is_none() {
+            return self.try_free(address);
+        }
+        self.bind(stream)?.free(self, address, stream)
+    }
+
     pub(super) fn bind_running(&self, stream: Stream) -> Result<Binding> {
         match self.bind(stream)? {
             binding if binding.lane.is_running() => Ok(binding),
@@ -150,12 +153,14 @@ impl Binding {
         }
         let _current = pools.context.enter()?;
         let (arena, cache) = (&pools.arena, pools.cache(Memory::Device));
-        let whole = |block| plain::register(block, cache, lane.graph.clone());
+        let whole = |history| move |block| plain::register(block, cache, lane.graph.clone(), history);
         let mut settled = !lane.is_running();
         runtime.with_relief(cache, bytes, Some(arena), |fit| match (runtime.pool, fit) {
-            (Pool::Off, _) if lane.is_running() => cache.allocate_on(stream, bytes).map(whole),
+            (Pool::Off, _) if lane.is_running() => {
+                cache.allocate_on(stream, bytes).map(whole(History::OnStream))
+            }
             // The arena rounds up to granules, so the last few bytes can only be had as a whole block.
-            (Pool::Off, _) | (_, Fit::Exact) => cache.allocate(bytes, fit).map(whole),
+            (Pool::Off, _) | (_, Fit::Exact) => cache.allocate(bytes, fit).map(whole(History::Plain)),
             _ if std::mem::replace(&mut settled, true) => arena.allocate(lane, bytes, stream),
             // The stream's own holes can be remapped once it has caught up, which spares waiting for the others.
             _ => match arena.allocate(lane, bytes, stream) {
@@ -208,12 +213,12 @@ impl Binding {
     }
 
     fn free_cached(&self, runtime: &Runtime, cached: Cached, stream: Stream) -> Refusable<Cached> {
-        if !cached.cache.keeps_blocks && self.lane.is_running() && !cached.is_in_graph() {
+        if cached.goes_to_driver() && self.lane.is_running() {
             return match cached.cache.memory {
-                Memory::Device => cached.discard(Some(stream)),
+                Memory::Device if cached.history != History::Exported => cached.discard(Some(stream)),
                 // The stream may be of another context than the one that the free waits for.
                 _ => match runtime.driver.synchronize_stream(stream) {
-                    Ok(()) => runtime.free_after_wait(cached),
+                    Ok(()) => runtime.free_after_work(cached),
                     Err(error) => Err((cached, error)),
                 },
             };

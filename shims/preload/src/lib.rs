@@ -1,1 +1,19 @@
-//! A shim.
+//! `libgpumem_preload.so`: serves an unmodified program's allocations from `libgpumem.so`.
+//!
+//! nvcc links the runtime statically, so its functions cannot be interposed. Every runtime reaches the driver
+//! through `dlsym` and `cuGetProcAddress`, though, and those can: [`lookup`] answers them with the hooks. The hooks are
+//! also exported under the driver's names, for programs that link it directly.
+//!
+//! A hook's safety conditions are those of the driver function that it stands for.
+
+#![allow(non_snake_case)]
+
+#[macro_use]
+mod hook;
+
+mod dlsym;
+mod lifetime;
+mod lookup;
+mod memory;
+mod queries;
+mod retry;

@@ -15,7 +15,9 @@ pub type Code = c_int;
 
 const LIBRARY: &CStr = c"libcuda.so.1";
 
-struct Library(*mut c_void);
+type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
+
+struct Library(*mut c_void, Dlsym);
 
 impl Library {
     /// The library is never closed: blocks and streams outlive any moment at which that would be safe.
@@ -27,7 +29,15 @@ impl Library {
             let reason = unsafe { CStr::from_ptr(libc::dlerror()) }.to_string_lossy();
             fail!(NoGpu, "no CUDA driver could be loaded ({reason})");
         }
-        Ok(Self(handle))
+        // The preload's `dlsym` would lead our own driver calls back to us, or into another copy of the library.
+        // SAFETY: the preload exports a function of this type under that name.
+        let dlsym = unsafe {
+            let real = libc::dlsym(libc::RTLD_DEFAULT, gpumem_link::REAL_DLSYM_SYMBOL.as_ptr());
+            // A failed look-up would otherwise turn up in the program's next `dlerror`.
+            libc::dlerror();
+            std::mem::transmute::<*mut c_void, Option<Dlsym>>(real)
+        };
+        Ok(Self(handle, dlsym.unwrap_or(libc::dlsym)))
     }
 
     /// # Safety
@@ -35,7 +45,7 @@ impl Library {
     unsafe fn function<F>(&self, name: &str) -> Option<F> {
         // SAFETY: the handle is open, and the caller vouches for the name and the type.
         unsafe {
-            let address = libc::dlsym(self.0, name.as_ptr().cast());
+            let address = (self.1)(self.0, name.as_ptr().cast());
             (!address.is_null()).then(|| std::mem::transmute_copy(&address))
         }
     }
@@ -85,6 +95,7 @@ api! {
     cuDeviceGetAttribute(*mut c_int, c_uint, CUdevice);
     cuDeviceTotalMem_v2(*mut usize, CUdevice);
     cuDevicePrimaryCtxRetain(*mut CUcontext, CUdevice);
+    cuDevicePrimaryCtxRelease_v2(CUdevice);
     cuDevicePrimaryCtxGetState(CUdevice, *mut c_uint, *mut c_int);
     cuCtxGetCurrent(*mut CUcontext);
     cuCtxSetCurrent(CUcontext);
@@ -111,6 +122,7 @@ api! {
     cuMemSetAccess(CUdeviceptr, usize, *const CUmemAccessDesc, usize);
     cuMemsetD8Async(CUdeviceptr, u8, usize, CUstream);
     cuMemcpyAsync(CUdeviceptr, CUdeviceptr, usize, CUstream);
+    cuStreamCreate(*mut CUstream, c_uint);
     cuStreamIsCapturing(CUstream, *mut c_uint);
     cuStreamGetCtx(CUstream, *mut CUcontext);
     cuStreamGetCaptureInfo_v2(CUstream, *mut c_uint, *mut u64, *mut CUgraph, *mut c_void, *mut usize);
@@ -126,4 +138,6 @@ api! {
     cuUserObjectRelease(CUuserObject, c_uint);
     cuGraphRetainUserObject(CUgraph, CUuserObject, c_uint, c_uint);
     #[since(12000)] cuStreamGetId(CUstream, *mut u64);
+    #[since(12050)] cuCtxRecordEvent(CUcontext, CUevent);
+    #[since(12050)] cuCtxWaitEvent(CUcontext, CUevent);
 }

@@ -4,8 +4,8 @@ mod api;
 mod codes;
 
 use super::{
-    Allocation, CaptureId, ContextHandle, DeviceId, Driver, Event, Mapping, Memory, Refusable, Reservation,
-    Stream, StreamId, StreamState,
+    Allocation, BufferId, CaptureId, ContextHandle, DeviceId, Driver, Event, Mapping, Memory, Refusable,
+    Reservation, Stream, StreamId, StreamState,
 };
 use crate::error::{Error, Result, fail};
 use crate::units::{Address, Span};
@@ -14,7 +14,8 @@ use cudarc::driver::sys::{self, CUdevice_attribute, CUpointer_attribute, CUstrea
 use std::ffi::{c_uint, c_void};
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 const NOT_CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE as c_uint;
 const CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_ACTIVE as c_uint;
@@ -22,7 +23,13 @@ const CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_ACTIVE
 pub struct Cuda {
     api: Api,
     device_count: i32,
+    nanoseconds: Padded,
 }
+
+/// Every warm call reads the function table, so a counter that is written must not share its cache lines.
+#[derive(Default)]
+#[repr(align(128))]
+struct Padded(AtomicU64);
 
 /// Calls the driver and checks its result.
 macro_rules! call {
@@ -50,7 +57,7 @@ macro_rules! undo {
 impl Cuda {
     /// Loads and starts the driver. No context is made.
     pub fn load() -> Result<Self> {
-        let mut cuda = Self { api: Api::load()?, device_count: 0 };
+        let mut cuda = Self { api: Api::load()?, device_count: 0, nanoseconds: Padded::default() };
         let mut count = 0;
         if let Err(error) = call!(cuda, cuInit(0)).and_then(|()| call!(cuda, cuDeviceGetCount(&mut count))) {
             fail!(NoGpu, "the CUDA driver found no GPU ({error})");
@@ -74,6 +81,25 @@ impl Cuda {
         // The work is done, so its result is the one that matters.
         undo!(call!(self, cuThreadExchangeStreamCaptureMode(&mut mode)));
         result
+    }
+
+    /// As `relaxed`, for the calls that allocate and free.
+    fn timed(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let start = Instant::now();
+        let result = self.relaxed(work);
+        self.nanoseconds.0.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
+        result
+    }
+
+    fn buffer_id(&self, address: Address) -> Result<Option<BufferId>> {
+        const BUFFER_ID: c_uint = CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID as c_uint;
+        const NOTHING_THERE: [Code; 3] =
+            [codes::INVALID_VALUE, codes::INVALID_CONTEXT, codes::CONTEXT_IS_DESTROYED];
+        let mut id = 0u64;
+        match call!(self, cuPointerGetAttribute((&raw mut id).cast(), BUFFER_ID, raw(address))) {
+            result if failed_with(&result, &NOTHING_THERE) => Ok(None),
+            result => result.map(|()| Some(BufferId::MIN.saturating_add(id))),
+        }
     }
 
     fn has(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<bool> {
@@ -173,9 +199,12 @@ impl Driver for Cuda {
             .map(|()| ContextHandle(context as usize))
     }
 
-    fn has_primary_context(&self, device: DeviceId) -> Result<bool> {
+    fn active_primary_context(&self, device: DeviceId) -> Result<Option<ContextHandle>> {
         let (mut flags, mut active) = (0, 0);
-        call!(self, cuDevicePrimaryCtxGetState(device.0, &mut flags, &mut active)).map(|()| active != 0)
+        call!(self, cuDevicePrimaryCtxGetState(device.0, &mut flags, &mut active))?;
+        let context = if active != 0 { self.primary_context(device)? } else { return Ok(None) };
+        undo!(call_relaxed!(self, cuDevicePrimaryCtxRelease_v2(device.0)));
+        Ok(Some(context))
     }
 
     fn bind_context(&self, context: ContextHandle) -> Result<()> {
@@ -195,55 +224,64 @@ impl Driver for Cuda {
         call!(self, cuCtxSynchronize())
     }
 
+    fn order_context(&self, context: ContextHandle, event: &Event) -> Result<bool> {
+        let Some((record, wait)) = self.api.cuCtxRecordEvent.zip(self.api.cuCtxWaitEvent) else {
+            return Ok(false);
+        };
+        // SAFETY: both handles came from the driver.
+        unsafe {
+            self.check("cuCtxRecordEvent", record(context.0 as _, event.0 as _))?;
+            self.check("cuCtxWaitEvent", wait(context.0 as _, event.0 as _)).map(|()| true)
+        }
+    }
+
     fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation> {
         const GLOBAL: c_uint = sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as c_uint;
         let mut pointer = 0;
-        match memory {
-            Memory::Device => call_relaxed!(self, cuMemAlloc_v2(&mut pointer, bytes)),
-            Memory::Managed => call_relaxed!(self, cuMemAllocManaged(&mut pointer, bytes, GLOBAL)),
-            Memory::Pinned => {
-                call_relaxed!(
-                    self,
-                    cuMemHostAlloc((&raw mut pointer).cast(), bytes, sys::CU_MEMHOSTALLOC_PORTABLE)
-                )
+        self.timed(|| match memory {
+            Memory::Device => call!(self, cuMemAlloc_v2(&mut pointer, bytes)),
+            Memory::Managed => call!(self, cuMemAllocManaged(&mut pointer, bytes, GLOBAL)),
+            Memory::Pinned(flags) => call!(self, cuMemHostAlloc((&raw mut pointer).cast(), bytes, flags)),
+        })?;
+        let span = span_at(pointer, bytes);
+        match self.buffer_id(span.start) {
+            Ok(id) => Ok(Allocation(span, id)),
+            Err(error) => {
+                self.free(memory, Allocation(span, None)).map_err(|(_, error)| error).and(Err(error))
             }
-        }?;
-        Ok(Allocation(span_at(pointer, bytes)))
+        }
     }
 
     fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation> {
         let start = allocation.0.start;
-        let result = match memory {
-            Memory::Device | Memory::Managed => call_relaxed!(self, cuMemFree_v2(raw(start))),
-            Memory::Pinned => call_relaxed!(self, cuMemFreeHost(start.0 as _)),
-        };
+        let result = self.timed(|| match memory {
+            Memory::Device | Memory::Managed => call!(self, cuMemFree_v2(raw(start))),
+            Memory::Pinned(_) => call!(self, cuMemFreeHost(start.0 as _)),
+        });
         result.map_err(|error| (allocation, error))
     }
 
     fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation> {
         let mut pointer = 0;
-        match call_relaxed!(self, cuMemAllocAsync(&mut pointer, bytes, stream.0 as _)) {
+        match self.timed(|| call!(self, cuMemAllocAsync(&mut pointer, bytes, stream.0 as _))) {
             result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.allocate(Memory::Device, bytes),
-            result => result.map(|()| Allocation(span_at(pointer, bytes))),
+            result => result.map(|()| Allocation(span_at(pointer, bytes), None)),
         }
     }
 
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation> {
-        match call_relaxed!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _)) {
+        match self.timed(|| call!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _))) {
             result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.free(Memory::Device, allocation),
             result => result.map_err(|error| (allocation, error)),
         }
     }
 
-    fn buffer_id(&self, address: Address) -> Result<Option<u64>> {
-        const BUFFER_ID: c_uint = CUpointer_attribute::CU_POINTER_ATTRIBUTE_BUFFER_ID as c_uint;
-        const NOTHING_THERE: [Code; 3] =
-            [codes::INVALID_VALUE, codes::INVALID_CONTEXT, codes::CONTEXT_IS_DESTROYED];
-        let mut id = 0u64;
-        match call!(self, cuPointerGetAttribute((&raw mut id).cast(), BUFFER_ID, raw(address))) {
-            result if failed_with(&result, &NOTHING_THERE) => Ok(None),
-            result => result.map(|()| Some(id)),
-        }
+    fn is_intact(&self, Allocation(span, id): &Allocation) -> Result<bool> {
+        Ok(id.is_none() || self.buffer_id(span.start)? == *id)
+    }
+
+    fn time_spent(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds.0.load(Ordering::Relaxed))
     }
 
     fn granule(&self, device: DeviceId) -> Result<Option<usize>> {
@@ -268,7 +306,7 @@ impl Driver for Cuda {
 
     fn map(&self, device: DeviceId, span: Span) -> Result<Mapping> {
         let (mut handle, properties) = (0, self.properties(device));
-        self.relaxed(|| {
+        self.timed(|| {
             call!(self, cuMemCreate(&mut handle, span.len, &properties, 0))?;
             let mapped = call!(self, cuMemMap(raw(span.start), span.len, 0, handle, 0));
             // The mapping keeps the memory alive, so unmapping alone gives it back.
@@ -281,12 +319,12 @@ impl Driver for Cuda {
     fn grant_access(&self, device: DeviceId, span: Span) -> Result<()> {
         let flags = sys::CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
         let access = sys::CUmemAccessDesc { location: location(device), flags };
-        call_relaxed!(self, cuMemSetAccess(raw(span.start), span.len, &access, 1))
+        self.timed(|| call!(self, cuMemSetAccess(raw(span.start), span.len, &access, 1)))
     }
 
     fn unmap(&self, mapping: Mapping) -> Refusable<Mapping> {
         let span = mapping.0;
-        call_relaxed!(self, cuMemUnmap(raw(span.start), span.len)).map_err(|error| (mapping, error))
+        self.timed(|| call!(self, cuMemUnmap(raw(span.start), span.len))).map_err(|error| (mapping, error))
     }
 
     #[inline]
@@ -342,6 +380,12 @@ impl Driver for Cuda {
         call!(self, cuGraphRetainUserObject(graph, object, 1, MOVE)).inspect_err(|_| {
             undo!(call!(self, cuUserObjectRelease(object, 1)));
         })
+    }
+
+    fn create_stream(&self) -> Result<Stream> {
+        const NON_BLOCKING: c_uint = sys::CUstream_flags::CU_STREAM_NON_BLOCKING as c_uint;
+        let mut stream = null_mut();
+        call_relaxed!(self, cuStreamCreate(&mut stream, NON_BLOCKING)).map(|()| Stream(stream as usize))
     }
 
     fn synchronize_stream(&self, stream: Stream) -> Result<()> {

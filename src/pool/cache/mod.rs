@@ -13,7 +13,7 @@ use super::gauge::Tally;
 use super::hold::{Hold, Limbo};
 use crate::driver::{Allocation, Memory, Refusable, Stream};
 use crate::error::{Result, unless_full};
-use crate::units::{Span, aligned};
+use crate::units::{Address, Span, aligned};
 use parking_lot::{Mutex, MutexGuard};
 use shelf::Shelf;
 use sizing::Sizes;
@@ -34,6 +34,11 @@ impl Block {
     /// The bytes that were asked for.
     pub fn span(&self) -> Span {
         self.allocation.span().first(self.requested)
+    }
+
+    /// All of the driver's allocation.
+    pub fn extent(&self) -> Span {
+        self.allocation.span()
     }
 }
 
@@ -164,6 +169,26 @@ impl BlockCache {
             .map_err(|(allocation, error)| (Block { allocation, requested }, error))?;
         self.retire(&mut self.lock(), len, requested);
         Ok(())
+    }
+
+    /// False if the block has been freed behind the library's back, or has ended with its context.
+    pub fn is_intact(&self, block: &Block) -> Result<bool> {
+        Ok(self.context.driver.is_intact(&block.allocation)? && !self.context.is_known_ended())
+    }
+
+    /// Forgets a block that someone else has freed.
+    pub fn write_off(&self, block: Block) {
+        let (mut state, len) = (self.lock(), block.extent().len);
+        state.held -= len;
+        self.retire(&mut state, len, block.requested);
+        self.account.refund(len, 0);
+    }
+
+    /// Whether `address` is in a block that has been freed and is still held.
+    pub fn is_idle(&self, address: Address) -> bool {
+        let state = self.state.lock();
+        state.shelf.contains(address)
+            || state.limbo.iter().any(|allocation| allocation.span().contains(address))
     }
 
     /// Evicts what the caps do not allow. Each eviction waits for the device.

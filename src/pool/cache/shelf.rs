@@ -1,6 +1,7 @@
 //! Idle blocks, by size for reuse and by age for eviction.
 
 use crate::driver::Allocation;
+use crate::units::{Address, Span};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -9,6 +10,7 @@ pub(super) struct Shelf {
     /// Among equal sizes the newest comes first, so that the ones not needed grow old and are evicted.
     by_size: BTreeMap<(usize, Reverse<u64>), Allocation>,
     size_by_age: BTreeMap<u64, usize>,
+    size_by_address: BTreeMap<Address, usize>,
     clock: u64,
     bytes: usize,
 }
@@ -18,11 +20,19 @@ impl Shelf {
         self.bytes
     }
 
+    pub fn contains(&self, address: Address) -> bool {
+        self.size_by_address
+            .range(..=address)
+            .next_back()
+            .is_some_and(|(&start, &len)| Span { start, len }.contains(address))
+    }
+
     pub fn put(&mut self, allocation: Allocation) {
         let len = allocation.span().len;
         self.clock += 1;
         self.bytes += len;
         self.size_by_age.insert(self.clock, len);
+        self.size_by_address.insert(allocation.span().start, len);
         self.by_size.insert((len, Reverse(self.clock)), allocation);
     }
 
@@ -40,6 +50,8 @@ impl Shelf {
     fn take(&mut self, len: usize, age: u64) -> Option<Allocation> {
         self.size_by_age.remove(&age);
         self.bytes -= len;
-        self.by_size.remove(&(len, Reverse(age)))
+        self.by_size
+            .remove(&(len, Reverse(age)))
+            .inspect(|taken| _ = self.size_by_address.remove(&taken.span().start))
     }
 }

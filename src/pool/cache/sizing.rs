@@ -20,7 +20,7 @@ impl Sizes {
         let class = footprint(memory, eighth_of_octave(aligned(requested)));
         let footprint = footprint(memory, requested);
         // Pinning costs time for every page and takes it from the system, so pinned blocks get no extra.
-        let class = if memory == Memory::Pinned { footprint } else { class };
+        let class = if memory.is_pinned() { footprint } else { class };
         let most = footprint.saturating_add(allowed_waste);
         let roomy = if class <= most { class } else { footprint };
         Self { footprint, roomy, largest: roomy.max(2 * aligned(requested)).min(most) }
@@ -32,7 +32,7 @@ impl Sizes {
 pub(super) fn footprint(memory: Memory, requested: usize) -> usize {
     const PAGE: usize = 2 * MIB;
     match memory {
-        Memory::Pinned if requested > MIB => requested.next_multiple_of(4096),
+        Memory::Pinned(_) if requested > MIB => requested.next_multiple_of(4096),
         Memory::Device | Memory::Managed if requested > MIB => requested.next_multiple_of(PAGE),
         Memory::Device if requested > PAGE / 32 => PAGE / (PAGE / aligned(requested)) / ALIGNMENT * ALIGNMENT,
         _ => aligned(requested),
@@ -52,7 +52,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..100_000 {
             let [requested, waste] = [(); 2].map(|()| rng.usize(..1 << 36) >> rng.u32(..36));
-            for memory in [Memory::Device, Memory::Pinned] {
+            for memory in [Memory::Device, Memory::PORTABLE_PINNED] {
                 let sizes = Sizes::new(memory, requested, waste);
                 assert!(
                     requested <= sizes.footprint

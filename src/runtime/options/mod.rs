@@ -2,7 +2,7 @@
 
 mod values;
 
-pub use values::{Gpu, Pool};
+pub use values::{Free, Gpu, Pool};
 
 use crate::error::{Result, fail, warn};
 use crate::pool::{Amount, Caps};
@@ -38,6 +38,9 @@ macro_rules! options {
 
         const DEFAULTS: Options = Options { $($name: $default,)+ };
 
+        /// Each ends with a NUL.
+        pub const C_NAMES: &[&str] = &[$(concat!(stringify!($name), "\0")),+];
+
         const SPECS: &[Spec] = &[$(Spec {
             name: stringify!($name),
             changes: Changes::$changes,
@@ -51,6 +54,8 @@ macro_rules! options {
 options! {
     gpu: Gpu = Gpu::Required, BeforeUse;
     pool: Pool = Pool::Cache, BeforeUse;
+    free: Free = Free::Sync, BeforeUse;
+    zero: bool = false, BeforeUse;
     limit: Amount = Amount::Unlimited, AnyTime;
     idle_limit: Amount = Amount::Percent(50.0), AnyTime;
     pinned_idle_limit: Amount = Amount::Percent(5.0), AnyTime;

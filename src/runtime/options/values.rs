@@ -61,6 +61,25 @@ choice! {
     Pool { Cache = "cache" or true, Arena = "arena", Off = "off" or false }
 }
 
+choice! {
+    /// Whether a plain device free waits.
+    Free { Sync = "sync", Deferred = "deferred" }
+}
+
+impl Value for bool {
+    fn parse(text: &str) -> Option<Self> {
+        switch(text)
+    }
+
+    fn show(&self) -> String {
+        if *self { "yes" } else { "no" }.into()
+    }
+
+    fn accepted() -> String {
+        "yes or no".into()
+    }
+}
+
 /// Splits off a leading decimal number. Signs, exponents and words such as "inf" are not numbers here.
 fn number(text: &str) -> Option<(f64, &str)> {
     let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
