@@ -22,10 +22,10 @@ typedef enum { MagmaNoVec = 301, MagmaVec = 302 } magma_vec_t;
 
 enum {
   MAGMA_SUCCESS = 0,
-  MAGMA_ERR_UNKNOWN = -100,
   MAGMA_ERR_HOST_ALLOC = -112,
   MAGMA_ERR_DEVICE_ALLOC = -113,
-  MAGMA_ERR_INVALID_PTR = -115
+  MAGMA_ERR_INVALID_PTR = -115,
+  MAGMA_ERR_UNKNOWN = -116
 };
 
 /* Each _internal function ends with the place of the call, for its messages. */

@@ -1,1 +1,175 @@
-//! A shim.
+//! `libgpumem_magma.so`: MAGMA's memory functions, served by the process's `libgpumem.so`.
+//!
+//! MAGMA's own are thin wrappers of `cudaMalloc`, `cudaFree`, `malloc` and `free`, and programs mix them freely with
+//! those. So a free forwards what is not the library's. Every pointer argument must be valid as MAGMA asks; that is
+//! the safety condition of each function here.
+
+#![allow(clippy::missing_safety_doc)]
+
+mod driver;
+mod library;
+mod queue;
+mod symbol;
+
+use gpumem_link::{Free, Outcome};
+use queue::Queue;
+use std::ffi::{c_char, c_int, c_void};
+
+/// A `magma_int_t` has 32 or 64 bits, by build. Callers of either width read these right from one register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(i64)]
+pub enum Code {
+    /// `MAGMA_SUCCESS`.
+    Success = 0,
+    /// `MAGMA_ERR_HOST_ALLOC`.
+    HostAllocation = -112,
+    /// `MAGMA_ERR_DEVICE_ALLOC`.
+    DeviceAllocation = -113,
+    /// `MAGMA_ERR_INVALID_PTR`.
+    InvalidPointer = -115,
+    /// `MAGMA_ERR_UNKNOWN`.
+    Unknown = -116,
+}
+
+impl Code {
+    /// This error, unless the call `succeeded`.
+    fn unless(self, succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { self }
+    }
+}
+
+/// What MAGMA promises of CPU memory.
+const CPU_ALIGNMENT: usize = 64;
+
+/// Some routines test the pointer and not the code, so it is NULL after every failure.
+///
+/// # Safety
+/// `ptr` is NULL or writable.
+unsafe fn allocation(
+    ptr: *mut *mut c_void,
+    bytes: usize,
+    failure: Code,
+    allocate: impl FnOnce(usize) -> Option<*mut c_void>,
+) -> Code {
+    /// MAGMA gives an empty array room for one double complex number.
+    const EMPTY_BYTES: usize = 16;
+    // SAFETY: the caller vouches for the pointer.
+    let Some(ptr) = (unsafe { ptr.as_mut() }) else { return failure };
+    *ptr = allocate(if bytes == 0 { EMPTY_BYTES } else { bytes }).unwrap_or_default();
+    failure.unless(!ptr.is_null())
+}
+
+/// Allocates device memory in the current context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_malloc(ptr: *mut *mut c_void, bytes: usize) -> Code {
+    // SAFETY: the C caller vouches for `ptr`.
+    unsafe { allocation(ptr, bytes, Code::DeviceAllocation, library::allocate_device) }
+}
+
+/// Allocates page-locked memory that every device can use.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_malloc_pinned(ptr: *mut *mut c_void, bytes: usize) -> Code {
+    // SAFETY: the C caller vouches for `ptr`.
+    unsafe { allocation(ptr, bytes, Code::HostAllocation, library::allocate_pinned) }
+}
+
+/// Allocates ordinary memory, straight from the C allocator.
+///
+/// The program may give it to `free` or `realloc`, which nobody would see. A record of the block would then outlive
+/// it, and pass for the owner of whatever `malloc` put there next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_malloc_cpu(ptr: *mut *mut c_void, bytes: usize) -> Code {
+    let allocate = |bytes| {
+        let mut block = std::ptr::null_mut();
+        // SAFETY: `block` is writable.
+        (unsafe { libc::posix_memalign(&mut block, CPU_ALIGNMENT, bytes) } == 0).then_some(block)
+    };
+    // SAFETY: the C caller vouches for `ptr`.
+    unsafe { allocation(ptr, bytes, Code::HostAllocation, allocate) }
+}
+
+/// Frees device memory, or pinned memory, which MAGMA's Fortran module sends here.
+///
+/// MAGMA's sparse part sends CPU pointers too. They are refused and stay valid, as with `cudaFree`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_free_internal(
+    ptr: *mut c_void,
+    _function: *const c_char,
+    _file: *const c_char,
+    _line: c_int,
+) -> Code {
+    let outcome = match library::free(Free::Device, ptr) {
+        Outcome::WrongFamily => library::free(Free::Pinned, ptr),
+        outcome => outcome,
+    };
+    // SAFETY: the C caller gives the block up.
+    freed_or_forwarded(outcome, || unsafe { driver::free_device(ptr) || driver::free_pinned(ptr) })
+}
+
+/// Frees pinned memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_free_pinned_internal(
+    ptr: *mut c_void,
+    _function: *const c_char,
+    _file: *const c_char,
+    _line: c_int,
+) -> Code {
+    // SAFETY: the C caller gives the block up.
+    freed_or_forwarded(library::free(Free::Pinned, ptr), || unsafe { driver::free_pinned(ptr) })
+}
+
+/// Frees ordinary memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_free_cpu(ptr: *mut c_void) -> Code {
+    freed_or_forwarded(library::free(Free::Cpu, ptr), || {
+        // SAFETY: the C caller vouches that what is not the library's is the C allocator's.
+        unsafe { libc::free(ptr) };
+        true
+    })
+}
+
+fn freed_or_forwarded(outcome: Outcome, forward: impl FnOnce() -> bool) -> Code {
+    Code::InvalidPointer.unless(outcome == Outcome::Done || (outcome == Outcome::NotOurs && forward()))
+}
+
+/// The current device's free and total bytes, with idle memory counted as free. Both are 0 after a failure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_mem_info(free_bytes: *mut usize, total_bytes: *mut usize) -> Code {
+    // SAFETY: the C caller vouches for both pointers.
+    let (Some(free), Some(total)) = (unsafe { (free_bytes.as_mut(), total_bytes.as_mut()) }) else {
+        return Code::InvalidPointer;
+    };
+    let info = library::memory_info();
+    (*free, *total) = info.unwrap_or_default();
+    Code::Unknown.unless(info.is_some())
+}
+
+/// The free bytes of the queue's device. Routines choose slower algorithms if idle memory is missing from this.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_mem_size(queue: Queue) -> usize {
+    queue.on_its_device(library::memory_info).map_or(0, |(free, _)| free)
+}
+
+/// Fills memory on the legacy stream, and returns when that is done.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_memset(ptr: *mut c_void, value: c_int, bytes: usize) -> Code {
+    // SAFETY: the C caller vouches for the range.
+    unsafe { library::fill(ptr, value, bytes, None) }
+}
+
+/// Fills memory in the order of the queue.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn magma_memset_async(
+    ptr: *mut c_void,
+    value: c_int,
+    bytes: usize,
+    queue: Queue,
+) -> Code {
+    let stream = queue.stream();
+    if stream.is_none() {
+        // Waiting for all work before the fill, and then for the fill, is in order with any stream.
+        driver::wait_for_context();
+    }
+    // SAFETY: the C caller vouches for the range, and the stream lives as long as its queue.
+    unsafe { library::fill(ptr, value, bytes, stream) }
+}

@@ -1,0 +1,54 @@
+//! The CUDA driver, for memory and streams that the library does not know.
+//!
+//! The shim never loads it: a process without it has neither.
+
+use crate::library;
+use crate::symbol::{in_loaded, symbols};
+use std::ffi::c_void;
+
+const SUCCESS: i32 = 0;
+const DEINITIALIZED: i32 = 4;
+const INVALID_CONTEXT: i32 = 201;
+
+symbols! {
+    |name| in_loaded(c"libcuda.so.1", name);
+    FREE = c"cuMemFree_v2": fn(u64) -> i32;
+    FREE_HOST = c"cuMemFreeHost": fn(*mut c_void) -> i32;
+    SYNCHRONIZE = c"cuCtxSynchronize": fn() -> i32;
+}
+
+/// Makes a call as the CUDA runtime would, which gives a thread a context if it has none. True if it succeeded, or
+/// if the process is exiting and has nothing left to free or to wait for.
+fn in_context(call: impl Fn() -> i32) -> bool {
+    let mut result = call();
+    if result == INVALID_CONTEXT && library::memory_info().is_some() {
+        result = call();
+    }
+    matches!(result, SUCCESS | DEINITIALIZED)
+}
+
+/// False if `ptr` is not the driver's device or managed block.
+///
+/// # Safety
+/// Nothing uses the block afterwards.
+pub unsafe fn free_device(ptr: *mut c_void) -> bool {
+    // SAFETY: the driver checks the pointer, and the caller gives the block up.
+    FREE.get().is_some_and(|free| in_context(|| unsafe { free(ptr as u64) }))
+}
+
+/// False if `ptr` is not the driver's pinned block.
+///
+/// # Safety
+/// Nothing uses the block afterwards.
+pub unsafe fn free_pinned(ptr: *mut c_void) -> bool {
+    // SAFETY: the driver checks the pointer, and the caller gives the block up.
+    FREE_HOST.get().is_some_and(|free| in_context(|| unsafe { free(ptr) }))
+}
+
+/// Waits for all the current context's work. A fault in that work is sticky, so the next call reports it.
+pub fn wait_for_context() {
+    if let Some(synchronize) = SYNCHRONIZE.get() {
+        // SAFETY: the call has no preconditions.
+        in_context(|| unsafe { synchronize() });
+    }
+}
