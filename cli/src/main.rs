@@ -1,2 +1,38 @@
-//! The command.
-fn main() {}
+//! The `gpumem` command. Each subcommand is a module with its own `Arguments` and `main`.
+
+mod failure;
+mod info;
+mod installation;
+mod run;
+
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Runs CUDA programs on libgpumem's pools, with no rebuild.
+#[derive(Parser)]
+#[command(name = "gpumem", version)]
+enum Command {
+    /// Run a program with its CUDA allocations pooled
+    Run(run::Arguments),
+    /// Show the installation, the driver, the devices and the options in force
+    Info,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Run(arguments) => run::main(&arguments),
+        Command::Info => info::main(),
+    };
+    outcome.unwrap_or_else(|failure| {
+        say(&failure.message);
+        ExitCode::from(failure.status)
+    })
+}
+
+/// Writes lines to stderr in one piece, so that those of several ranks do not mix. Unlike `eprintln!`, it lets a
+/// closed stderr pass, which must not cost the program its exit status.
+fn say(text: &str) {
+    let lines: String = text.lines().map(|line| format!("gpumem: {line}\n")).collect();
+    let _ = std::io::stderr().write_all(lines.as_bytes());
+}

@@ -1,0 +1,22 @@
+# The gpumem command, driven as a user drives it. Each test_*.py is one test.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+function(add_command_test platform name)
+  set(test ${platform}/command/${name})
+  add_test(NAME ${test} COMMAND Python3::Interpreter -B -m unittest test_${name}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set(environment "COMMAND=$<TARGET_FILE:gpumem::command>" "PRELOAD=$<TARGET_FILE:gpumem::preload>" ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS "${platform};command" TIMEOUT 120 ENVIRONMENT "${environment}")
+endfunction()
+
+add_command_test(host launch)
+add_command_test(host signals)
+
+if(GPUMEM_SIM_LIBRARY)
+  add_executable(command_client client.c)
+  target_include_directories(command_client PRIVATE "${PROJECT_SOURCE_DIR}/../sim/include")
+  target_link_libraries(command_client PRIVATE "${GPUMEM_SIM_LIBRARY}")
+  set(simulated "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim" "CLIENT=$<TARGET_FILE:command_client>")
+  add_command_test(sim summary ${simulated})
+  add_command_test(sim info ${simulated})
+endif()

@@ -1,0 +1,56 @@
+"""The summary, of a program that runs on the simulated driver."""
+
+import os
+import signal
+
+from support import CommandTest, gpumem
+
+CLIENT = os.environ["CLIENT"]
+CUDA_ERROR_OUT_OF_MEMORY = 2
+
+
+class Summary(CommandTest):
+    def test_one_process(self):
+        done = gpumem("run", CLIENT, "9", "leak")
+        self.assertEqual((done.returncode, done.stdout), (0, ""))
+        self.assertIn("caught 10 allocations and 9 frees in 1 process; hit rate 80.0%", done.stderr)
+        self.assertIn("peak device memory: 4.0 MiB live, 4.0 MiB held", done.stderr)
+        self.assertIn("peak pinned memory: 1.0 MiB live", done.stderr)
+        self.assertIn("never freed: 1 block, 1.0 MiB", done.stderr)
+        self.assertNotIn("before the end", done.stderr)
+
+    def test_processes_add_up(self):
+        done = gpumem("run", "sh", "-c", '"$0" 4 & "$0" 6; "$0" 0; wait', CLIENT)
+        self.assertIn("caught 10 allocations and 10 frees in 2 processes; hit rate 80.0%", done.stderr)
+        self.assertIn("never freed: nothing", done.stderr)
+
+    def test_observing_pools_nothing_and_times_the_driver(self):
+        done = gpumem("run", "--observe", CLIENT, "10")
+        self.assertIn("caught 10 allocations and 10 frees in 1 process; nothing was pooled", done.stderr)
+        self.assertRegex(done.stderr, r"time in the driver: [1-9][\d.]*.?s, [\d.]+% of the run's")
+        self.assertEqual(gpumem("run", "--observe", "printenv", "GPUMEM_POOL").stdout, "off\n")
+
+    def test_settings_reach_the_library(self):
+        self.assertIn("hit rate 0.0%", gpumem("run", "--pool", "off", CLIENT, "10").stderr)
+        done = gpumem("run", "--quiet", "--limit", "2M", CLIENT, "1")
+        self.assertEqual(done.returncode, CUDA_ERROR_OUT_OF_MEMORY)
+        self.assertNotIn("cannot be", done.stderr)
+
+    def test_a_killed_process_leaves_an_early_report(self):
+        done = gpumem("run", CLIENT, "10", "die")
+        self.assertEqual(done.returncode, -signal.SIGKILL)
+        self.assertIn("the figures of 1 process are from before the end", done.stderr)
+        self.assertNotIn("never freed", done.stderr)
+
+    def test_a_cleared_environment_catches_nothing(self):
+        done = gpumem("run", "env", "-i", f"LD_LIBRARY_PATH={os.environ['LD_LIBRARY_PATH']}", CLIENT, "3")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("no allocation was caught", done.stderr)
+
+    def test_paths_that_ld_preload_cannot_hold(self):
+        for name in ("with space", "with:colon"):
+            command = self.copy_prefix(name)
+            done = gpumem("run", CLIENT, "3", command=command, TMPDIR=str(command.parent))
+            self.assertIn("caught 3 allocations", done.stderr)
+            quiet = gpumem("run", "--quiet", CLIENT, "3", command=command)
+            self.assertEqual((quiet.returncode, quiet.stderr), (0, ""))

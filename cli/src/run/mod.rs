@@ -1,0 +1,71 @@
+//! `gpumem run`: starts a program under the preload, stands in for it, and sums up what its processes report.
+
+mod child;
+mod preload;
+mod settings;
+mod summary;
+
+use crate::failure::{Failure, Result};
+use crate::installation::preload_folder;
+use gpumem_link::report::FOLDER_VARIABLE;
+use settings::Settings;
+use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+use summary::Summary;
+use tempfile::TempDir;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    settings: Settings,
+    /// Print no summary
+    #[arg(short, long, conflicts_with = "observe")]
+    quiet: bool,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
+    command: Vec<OsString>,
+}
+
+pub fn main(arguments: &Arguments) -> Result<ExitCode> {
+    let mut command = Command::new(&arguments.command[0]);
+    command.args(&arguments.command[1..]);
+    arguments.settings.apply(&mut command)?;
+    let libraries = preload_folder()?;
+
+    if arguments.quiet && preload::can_name(&libraries) {
+        // Nothing is left to do afterwards, so the program can have this process.
+        preload::add(&mut command, &libraries);
+        let error = command.exec();
+        return Err(Failure::launch(command.get_program(), &error));
+    }
+
+    // Signals are held from before the scratch folder exists until it is gone, so that none leaves it behind.
+    let signals = child::Signals::hold();
+    let scratch = scratch_folder()?;
+    preload::add(&mut command, &preload::nameable(libraries, scratch.path())?);
+    if !arguments.quiet {
+        command.env(FOLDER_VARIABLE, scratch.path());
+    }
+    let start = Instant::now();
+    let status = child::run(&mut command, signals)?;
+    if !arguments.quiet {
+        let wall_time = start.elapsed();
+        crate::say(&Summary::read(scratch.path()).describe(wall_time, arguments.settings.observe));
+    }
+    drop(scratch);
+    Ok(child::end_as(status))
+}
+
+/// A private folder, removed on drop, with a path that `LD_PRELOAD` can hold.
+fn scratch_folder() -> Result<TempDir> {
+    let preferred = std::path::absolute(std::env::temp_dir()).ok().filter(|path| preload::can_name(path));
+    let create = |parent: std::path::PathBuf| tempfile::Builder::new().prefix("gpumem-").tempdir_in(parent);
+    // A batch job's TMPDIR may name a folder that this node lacks.
+    preferred.and_then(|parent| create(parent).ok()).map_or_else(|| create("/tmp".into()), Ok).map_err(
+        |error| {
+            Failure::setup(format!("cannot make a temporary folder: {error}; set TMPDIR to a writable place"))
+        },
+    )
+}

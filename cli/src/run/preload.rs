@@ -1,0 +1,36 @@
+//! Naming the preload in `LD_PRELOAD`.
+
+use crate::failure::{Failure, Result};
+use crate::installation::PRELOAD;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// The loader splits the variable at spaces and colons, expands `$LIB` and the like, and has no way to quote.
+pub fn can_name(folder: &Path) -> bool {
+    !folder.as_os_str().as_bytes().iter().any(|byte| b" :$".contains(byte))
+}
+
+/// The folder itself if `LD_PRELOAD` can name it, or else a link to it in `scratch`.
+///
+/// The link is to the whole folder, since the preload looks for `libgpumem.so` beside the path it was loaded by.
+pub fn nameable(folder: PathBuf, scratch: &Path) -> Result<PathBuf> {
+    if can_name(&folder) {
+        return Ok(folder);
+    }
+    let link = scratch.join("lib");
+    std::os::unix::fs::symlink(&folder, &link).map_err(|error| {
+        Failure::setup(format!("cannot link {} to {}: {error}", link.display(), folder.display()))
+    })?;
+    Ok(link)
+}
+
+/// Adds the preload after any that the user has, since a sanitizer's runtime refuses to be second.
+pub fn add(command: &mut Command, folder: &Path) {
+    let mut list = std::env::var_os("LD_PRELOAD").unwrap_or_default();
+    if !list.is_empty() {
+        list.push(":");
+    }
+    list.push(folder.join(PRELOAD));
+    command.env("LD_PRELOAD", list);
+}

@@ -1,0 +1,63 @@
+//! The library's options as flags. They reach the program as environment variables.
+
+use crate::failure::Result;
+use crate::installation::{Core, variable_of};
+use std::process::Command;
+
+#[derive(clap::Args)]
+pub struct Settings {
+    /// The most memory to hold on each device, such as 4G or 80%
+    #[arg(long, value_name = "AMOUNT")]
+    limit: Option<String>,
+    /// What serves device memory: cache, arena (tighter, but no IPC) or off
+    #[arg(long)]
+    pool: Option<String>,
+    /// Whether a free waits for the device: sync, or deferred (not safe for every program)
+    #[arg(long, value_name = "MODE")]
+    free: Option<String>,
+    /// Fill reused blocks with zeros
+    #[arg(long)]
+    zero: bool,
+    /// Set any option that `gpumem info` lists; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Pool nothing, and report what the program spends on allocation
+    #[arg(long, conflicts_with_all = ["pool", "free"])]
+    pub observe: bool,
+}
+
+impl Settings {
+    /// Sets the command's variables. A bad value is an error here, where the library would only warn of it.
+    pub fn apply(&self, command: &mut Command) -> Result<()> {
+        // Also when there is nothing to check: without the library the program would run unpooled.
+        let core = Core::load()?;
+        for (name, value) in self.assignments() {
+            core.check_option(name, value)?;
+            let variable = variable_of(name);
+            // The library ignores the case of names, so an inherited `gpumem_limit` would compete.
+            for (other, _) in std::env::vars_os().filter(|(other, _)| other.eq_ignore_ascii_case(&variable)) {
+                command.env_remove(other);
+            }
+            command.env(variable, value);
+        }
+        Ok(())
+    }
+
+    /// Later ones win.
+    fn assignments(&self) -> impl Iterator<Item = (&str, &str)> {
+        let flags = [
+            ("limit", self.limit.as_deref()),
+            ("pool", self.pool.as_deref()),
+            ("free", self.free.as_deref()),
+            ("zero", self.zero.then_some("on")),
+            ("pool", self.observe.then_some("off")),
+        ];
+        let general = self.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        general.chain(flags.into_iter().filter_map(|(name, value)| Some((name, value?))))
+    }
+}
+
+fn assignment(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as idle_limit=none")?;
+    Ok((name.into(), value.into()))
+}
