@@ -42,14 +42,18 @@ def text(results: Results) -> str:
     return "\n\n".join(part for part in parts if part)
 
 
+def replace_section(page: Path, begin: str, end: str, paragraphs: list[str]) -> None:
+    before, found_begin, rest = page.read_text().partition(begin)
+    _, found_end, after = rest.partition(end)
+    if not (found_begin and found_end):
+        raise ValueError(f"{page} needs the lines {begin} and {end}")
+    page.write_text("\n\n".join([before + begin, *paragraphs, end + after]))
+
+
 def update_docs(results: Results, page: Path) -> None:
-    before, begin, rest = page.read_text().partition(BEGIN)
-    _, end, after = rest.partition(END)
-    if not (begin and end):
-        raise ValueError(f"{page} needs the lines {BEGIN} and {END}")
     picture = page.with_suffix(".svg")
-    picture.write_text(chart.svg(results))
     shown = [targets.leads(results), targets.table(results), *tables.measurements(results)]
     parts = [conditions(results), f"![Warm time per call of each contender on each row]({picture.name})"]
     parts += [table.markdown() for table in filled([*shown, tables.counters(results)])]
-    page.write_text("\n\n".join([before + BEGIN, *parts, END + after]))
+    replace_section(page, BEGIN, END, parts)
+    picture.write_text(chart.svg(results))

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Times unmodified programs without and with libgpumem's shims, and reports the results."""
+
+import argparse
+import ctypes
+import sys
+import time
+from pathlib import Path
+
+from benchlib import launch, report, whole
+from benchlib.results import Record, Results
+
+DOCS = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+BEGIN, END = "<!-- whole programs: written by benches/programs.py -->", "<!-- end of whole programs -->"
+
+
+def open_gpu() -> Record:
+    """Describes the card. It stays open, so that no program pays for waking it."""
+    driver = ctypes.CDLL("libcuda.so.1")
+    name, version = ctypes.create_string_buffer(256), ctypes.c_int()
+    if status := driver.cuInit(0) or driver.cuDeviceGetName(name, len(name), 0):
+        raise ValueError(f"cannot use the GPU: CUDA error {status}")
+    driver.cuDriverGetVersion(ctypes.byref(version))
+    return {"status": "ok", "card": name.value.decode(), "cuda": version.value}
+
+
+def run(names: list[str], build: Path, prefix: Path, output: Path) -> Results:
+    if unknown := sorted(set(names) - set(whole.PROGRAMS)):
+        raise ValueError(f"there is no program {unknown[0]!r}; the programs are {', '.join(whole.PROGRAMS)}")
+    results = Results(launch.describe_machine(open_gpu()))
+    results.save(output)
+    for name in names:
+        start = time.monotonic()
+        results.cells |= whole.measure(whole.PROGRAMS[name], build.resolve(), prefix)
+        results.save(output)
+        print(f"{name}: {time.monotonic() - start:.0f} s", file=sys.stderr)
+    return results
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(description=__doc__)
+    commands = top.add_subparsers(dest="command", required=True)
+    measure = commands.add_parser("run", help="measure")
+    measure.add_argument("--build", type=Path, required=True, help="the build folder of benches/programs")
+    measure.add_argument("--prefix", type=Path, required=True, help="where libgpumem is installed")
+    measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
+    measure.add_argument("--programs", default=",".join(whole.PROGRAMS), help="some of: %(default)s")
+    show = commands.add_parser("report", help="print results; later files override earlier ones")
+    show.add_argument("files", type=Path, nargs="+")
+    show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
+    return top
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.command == "run":
+        results = run(args.programs.split(","), args.build, args.prefix, args.output)
+    else:
+        results = Results.load(args.files)
+        if not results.cells or any(key.split("/")[0] not in whole.PROGRAMS for key in results.cells):
+            raise ValueError("these are not results of whole programs")
+    errors = results.with_status("error")
+    conditions, table = report.conditions(results), whole.table(results)
+    problems = (f"{key}: {record['message']}" for key, record in errors.items())
+    print(*problems, conditions, table.text(), sep="\n")
+    if args.command == "report" and args.docs:
+        report.replace_section(args.docs, BEGIN, END, [conditions, table.markdown()])
+    return 1 if args.command == "run" and (errors or not results.with_status("ok")) else 0
+
+
+def main() -> int:
+    try:
+        return execute(parser().parse_args())
+    except (OSError, ValueError) as error:
+        print(f"programs.py: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

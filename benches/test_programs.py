@@ -1,0 +1,103 @@
+"""Tests of the whole-program driver, on a script that acts the part of a program. They need no GPU."""
+
+import sys
+from pathlib import Path
+
+import programs
+import pytest
+from benchlib import turns, whole
+from benchlib.results import Results
+
+# Claims 8 ms a round alone and 2 ms under a shim, where it also misbehaves as FAULT says.
+ACTOR = """
+import itertools, os, pathlib, sys, time
+shimmed = "LD_PRELOAD" in os.environ
+fault = os.environ["FAULT"] if shimmed else ""
+if shimmed and fault != "uncaught":
+    pathlib.Path(os.environ["GPUMEM_INTERNAL_REPORTS"], "1").write_text("allocations=10\\nhits=9\\n")
+for number, _ in enumerate(itertools.chain([""], sys.stdin)):
+    if number == 2 and fault == "crash":
+        sys.exit(3)
+    if number == 2 and fault == "hang":
+        time.sleep(60)
+    if fault == "chatter":
+        print("hello", flush=True)
+    print(0.002 if shimmed else 0.008, "other" if number == 2 and fault == "wrong" else number, flush=True)
+sys.exit(4 if fault == "late crash" else 0)
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    for name in ("thrust_sort", "small_kernels"):
+        (tmp_path / name).write_text(f"#!{sys.executable}{ACTOR}")
+        (tmp_path / name).chmod(0o755)
+    # Any library that is harmless to preload stands in for the shims.
+    mapped = Path("/proc/self/maps").read_text().split()
+    harmless = next(path for path in mapped if "/libm.so" in path or "/libm-" in path)
+    (tmp_path / "lib").mkdir()
+    for library in {library for library, _ in whole.VARIANTS.values()}:
+        (tmp_path / "lib" / library).symlink_to(harmless)
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
+    monkeypatch.setattr(programs, "open_gpu", lambda: {"status": "ok", "card": "test", "cuda": 13000})
+
+    def run_programs(*names, fault=""):
+        monkeypatch.setenv("FAULT", fault)
+        return programs.run(list(names), tmp_path, tmp_path, tmp_path / "results.json")
+
+    return run_programs
+
+
+def row(results, name):
+    return next(line[1:] for line in whole.table(results).rows if line[0] == name)
+
+
+def test_a_speed_up_is_set_against_its_goal(run):
+    results = run("thrust_sort", "small_kernels")
+    assert row(results, "thrust_sort, preload")[3:] == ["10", "90.0%", "4.000", ">= 3 met"]
+    assert row(results, "small_kernels, plain")[:2] == ["8.00", "0.0%"]
+    for seconds, verdict in ((0.00807, "met"), (0.00809, "MISSED")):
+        results.cells["small_kernels/preload"]["round_seconds"] = seconds
+        assert row(results, "small_kernels, preload")[-1] == f">= 0.99 {verdict}"
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ("wrong", "results differ"),
+        ("uncaught", "no calls were caught"),
+        ("crash", "exit status 3"),
+        ("late crash", "exit status 4"),
+        ("chatter", "not a time and a checksum"),
+        ("hang", "no answer"),
+    ],
+)
+def test_a_faulty_variant_gets_no_time(run, monkeypatch, fault, message):
+    if fault == "hang":
+        monkeypatch.setattr(turns, "ANSWER_SECONDS", 2)
+    results = run("thrust_sort", fault=fault)
+    assert results.cells["thrust_sort/plain"]["status"] == "ok"
+    assert message in results.cells["thrust_sort/preload"]["message"]
+    assert row(results, "thrust_sort, preload")[-2:] == ["-", ">= 3 unknown"]
+
+
+def test_a_program_that_was_not_built_is_missing(run):
+    assert row(run("magma_lu"), "magma_lu, magma_shim")[0] == "missing"
+
+
+def test_bad_input_is_named(run, tmp_path):
+    with pytest.raises(ValueError, match="no program 'sort'"):
+        run("sort")
+    with pytest.raises(ValueError, match="is not installed"):
+        whole.variant_settings(tmp_path / "elsewhere", "preload")
+
+
+def test_a_report_rewrites_only_its_section(run, tmp_path):
+    results = run("thrust_sort")
+    assert Results.load([tmp_path / "results.json"]) == results
+    page = tmp_path / "page.md"
+    page.write_text(f"before\n{programs.BEGIN}\nstale\n{programs.END}\nafter\n")
+    programs.execute(programs.parser().parse_args(["report", f"{tmp_path}/results.json", f"--docs={page}"]))
+    text = page.read_text()
+    assert text.startswith("before\n") and text.endswith("\nafter\n")
+    assert "stale" not in text and "| 4.000 | >= 3 met |" in text
