@@ -88,7 +88,7 @@ enum {
   CU_STREAM_CAPTURE_STATUS_ACTIVE = 1,
   CU_STREAM_CAPTURE_STATUS_INVALIDATED = 2
 };
-enum { CU_MEM_ATTACH_GLOBAL = 1 };
+enum { CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST = 2 };
 enum { CU_MEMHOSTALLOC_PORTABLE = 1, CU_MEMHOSTALLOC_DEVICEMAP = 2 };
 enum { CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1 };
 enum { CU_MEM_ALLOCATION_TYPE_PINNED = 1, CU_MEM_LOCATION_TYPE_DEVICE = 1 };
@@ -153,6 +153,9 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags);
 
 CUresult cuMemGetInfo_v2(size_t *free_bytes, size_t *total_bytes);
 CUresult cuMemAlloc_v2(CUdeviceptr *ptr, size_t bytes);
+CUresult cuMemAlloc(unsigned *ptr, unsigned bytes);
+/* Made up, for CUSIM_VERSION=99000: it stands for an ABI newer than the code under test. */
+CUresult cuMemAlloc_v3(size_t bytes, CUdeviceptr *ptr);
 CUresult cuMemAllocPitch_v2(CUdeviceptr *ptr, size_t *pitch, size_t row_bytes, size_t rows, unsigned element);
 CUresult cuMemAllocManaged(CUdeviceptr *ptr, size_t bytes, unsigned flags);
 CUresult cuMemFree_v2(CUdeviceptr ptr);
@@ -166,6 +169,7 @@ CUresult cuMemHostRegister_v2(void *ptr, size_t bytes, unsigned flags);
 CUresult cuMemHostUnregister(void *ptr);
 CUresult cuMemGetAddressRange_v2(CUdeviceptr *base, size_t *bytes, CUdeviceptr ptr);
 CUresult cuPointerGetAttribute(void *value, int attribute, CUdeviceptr ptr);
+CUresult cuPointerGetAttributes(unsigned count, int *attributes, void **values, CUdeviceptr ptr);
 CUresult cuIpcGetMemHandle(CUipcMemHandle *handle, CUdeviceptr ptr);
 CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *ptr, CUipcMemHandle handle, unsigned flags);
 CUresult cuIpcCloseMemHandle(CUdeviceptr ptr);

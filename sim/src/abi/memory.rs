@@ -17,6 +17,9 @@ const DEVICE_ORDINAL: i32 = 9;
 const RANGE_START_ADDR: i32 = 11;
 const RANGE_SIZE: i32 = 12;
 
+/// `CU_DEVICE_INVALID`.
+const NO_DEVICE: u64 = -2_i64 as u64;
+
 /// Unified addressing maps all pinned memory, asked or not.
 const HOST_DEVICEMAP: u32 = 2;
 
@@ -54,18 +57,25 @@ fn is_host(region: &Region) -> bool {
     matches!(region.kind, Kind::Pinned | Kind::Registered)
 }
 
-/// An attribute's value, and the width of its C type.
-fn attribute_of(region: &Region, attribute: i32) -> Result<(u64, usize)> {
-    Ok(match attribute {
-        CONTEXT => (region.owner.context, 8),
-        MEMORY_TYPE => (if is_host(region) { 1 } else { 2 }, 4),
-        BUFFER_ID => (region.buffer_id, 8),
-        IS_MANAGED => ((region.kind == Kind::Managed).into(), 4),
-        DEVICE_ORDINAL => (region.owner.device as u64, 4),
-        RANGE_START_ADDR => (region.start, 8),
-        RANGE_SIZE => (region.bytes, 8),
+/// Writes an attribute of a region, or what an unknown address has for it.
+///
+/// # Safety
+/// `out` is NULL, or has room for the attribute's C type.
+unsafe fn put_attribute(out: *mut c_void, attribute: i32, region: Option<&Region>) -> Result {
+    valid(!out.is_null())?;
+    let (value, width) = match attribute {
+        CONTEXT => (region.map(|region| region.owner.context), 8),
+        MEMORY_TYPE => (region.map(|region| if is_host(region) { 1 } else { 2 }), 4),
+        BUFFER_ID => (region.map(|region| region.buffer_id), 8),
+        IS_MANAGED => (region.map(|region| (region.kind == Kind::Managed).into()), 4),
+        DEVICE_ORDINAL => (region.map(|region| region.owner.device as u64).or(Some(NO_DEVICE)), 4),
+        RANGE_START_ADDR => (region.map(|region| region.start), 8),
+        RANGE_SIZE => (region.map(|region| region.bytes), 8),
         _ => return Err(Status::INVALID_VALUE),
-    })
+    };
+    // SAFETY: the caller's promise.
+    unsafe { out.cast::<u8>().copy_from_nonoverlapping(value.unwrap_or(0).to_le_bytes().as_ptr(), width) };
+    Ok(())
 }
 
 driver_calls! { call;
@@ -77,6 +87,14 @@ driver_calls! { call;
     }
 
     (3020) fn cuMemAlloc_v2(start: Out<u64>, bytes: u64) {
+        put(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
+    }
+
+    // The 32-bit ABI, which works only in the contexts of its own time.
+    (2000) fn cuMemAlloc(_start: Out<u32>, _bytes: u32) { call.current().and(Err(Status::INVALID_CONTEXT)) }
+
+    // No real driver has this. It stands for an ABI newer than the code under test.
+    (99000) fn cuMemAlloc_v3(bytes: u64, start: Out<u64>) {
         put(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
     }
 
@@ -160,11 +178,21 @@ driver_calls! { call;
     }
 
     (4000) [unsafe] fn cuPointerGetAttribute(out: *mut c_void, attribute: i32, address: u64) {
-        valid(!out.is_null())?;
-        let (value, width) = attribute_of(call.memory.find(address)?, attribute)?;
+        let region = call.memory.find(address)?;
         // SAFETY: the caller gives room for the attribute's type.
-        unsafe { out.cast::<u8>().copy_from_nonoverlapping(value.to_le_bytes().as_ptr(), width) };
-        Ok(())
+        unsafe { put_attribute(out, attribute, Some(region)) }
+    }
+
+    (7000) [unsafe] fn cuPointerGetAttributes(
+        count: u32,
+        attributes: *const i32,
+        outs: *const *mut c_void,
+        address: u64
+    ) {
+        valid(count > 0 && !attributes.is_null() && !outs.is_null())?;
+        let region = call.memory.find(address).ok();
+        // SAFETY: the caller gives `count` attributes, and room for the type of each.
+        (0..count as usize).try_for_each(|i| unsafe { put_attribute(*outs.add(i), *attributes.add(i), region) })
     }
 
     (4010) [unsafe] fn cuIpcGetMemHandle(handle: *mut IpcHandle, address: u64) {

@@ -24,6 +24,10 @@ enum Outcome {
     VersionTooOld = 2,
 }
 
+fn base_name(exported: &str) -> &str {
+    exported.split_once("_v").map_or(exported, |(base, _)| base)
+}
+
 /// # Safety
 /// `name` is NULL or a C string.
 unsafe fn resolve(
@@ -39,7 +43,7 @@ unsafe fn resolve(
     // SAFETY: it is not NULL, so it is a C string.
     let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
     let abis: Vec<_> = all_exports()
-        .filter(|export| export.name.trim_end_matches("_v2") == name && export.since <= call.config.version)
+        .filter(|export| base_name(export.name) == name && export.since <= call.config.version)
         .collect();
     if abis.is_empty() || SUPERSEDED.iter().any(|&(old, from)| old == name && version >= from) {
         return Ok(Outcome::NoSuchName);
