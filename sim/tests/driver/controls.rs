@@ -78,6 +78,7 @@ scenarios! {
         assert_eq!(resolve(c"cuMemFreeAsync", 11020, 0), cuMemFreeAsync as _);
         assert_eq!(resolve(c"cuMemFreeAsync", 11020, 2), cuMemFreeAsync_ptsz as _);
         assert_eq!(resolve(c"cuDevicePrimaryCtxReset", 7000, 0), cuDevicePrimaryCtxReset as _);
-        assert!(resolve(c"cuMemAlloc", 2000, 0).is_null() && resolve(c"cuMemAlloc_v2", 3020, 0).is_null());
+        assert_eq!(resolve(c"cuMemAlloc", 2000, 0), cuMemAlloc as _);
+        assert!(resolve(c"cuMemFree", 2000, 0).is_null() && resolve(c"cuMemAlloc_v2", 3020, 0).is_null());
     }
 }
