@@ -1,4 +1,4 @@
-// Factorises a matrix that is already on the device. MAGMA allocates device and pinned workspace in each call.
+// Factorises a matrix that is on the device. MAGMA allocates device and pinned workspace in each call.
 #include <random>
 
 #include "magma_subset.h"

@@ -44,8 +44,8 @@ function(add_libraries_program)
   set(roots "${CUDAToolkit_LIBRARY_DIR}/.." ${packages})
   foreach(name cublas cufft cusolver)
     # The packages have only versioned names.
-    find_library(${name}_LIBRARY NAMES ${name} lib${name}.so.13 lib${name}.so.12 lib${name}.so.11 NAMES_PER_DIR
-      HINTS ${roots} PATH_SUFFIXES lib64 lib)
+    find_library(${name}_LIBRARY NAMES ${name} lib${name}.so.13 lib${name}.so.12 lib${name}.so.11
+      NAMES_PER_DIR HINTS ${roots} PATH_SUFFIXES lib64 lib)
     list(APPEND libraries "${${name}_LIBRARY}")
   endforeach()
   foreach(header cublas_v2 cufft cusolverDn)
@@ -106,7 +106,7 @@ compare(mpirun NEEDS program_everyday MPIRUN OPTIONS ${everyday} --alone
   ENVIRONMENT OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   COMMAND "${MPIRUN}" -n 1 $<TARGET_FILE:program_everyday> : -n 1 true)
 
-compare(driver_api NEEDS program_driver_api OPTIONS --allocations 56 --hits 30)
+compare(driver_api NEEDS program_driver_api OPTIONS --allocations 60 --hits 30)
 compare(ipc NEEDS program_ipc OPTIONS --allocations 8 --processes 2)
 compare(capture NEEDS program_capture OPTIONS --deferred --allocations 134 --hits 20)
 compare(reset NEEDS program_reset OPTIONS --deferred --allocations 34 --hits 10)

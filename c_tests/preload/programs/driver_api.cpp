@@ -38,6 +38,21 @@ static bool increments(CUfunction kernel, CUdeviceptr block, uint32_t value) {
   return right;
 }
 
+// The second size fits in a block kept from the first.
+static void show_ranges() {
+  for (const size_t asked : {300'000, 290'000}) {
+    CUdeviceptr block = 0, base = 0;
+    size_t size = 0, attribute_size = 0;
+    CHECK(cuMemAlloc(&block, asked));
+    CHECK(cuMemGetAddressRange(&base, &size, block + 100));
+    CHECK(cuPointerGetAttribute(&attribute_size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, block));
+    SHOW(base == block);
+    SHOW(size);
+    SHOW(attribute_size);
+    CHECK(cuMemFree(block));
+  }
+}
+
 static void use_the_current_context() {
   CUmodule module = nullptr;
   CUfunction kernel = nullptr;
@@ -55,6 +70,7 @@ static void use_the_current_context() {
   SHOW(cuMemFree(block));
   SHOW(cuMemFree(0));
   SHOW(cuMemAlloc(&block, 0));
+  show_ranges();
 
   for (const unsigned element_bytes : {4u, 16u, 3u}) {
     size_t pitch = 0;

@@ -1,4 +1,4 @@
-// Each common kind of allocation, and frees that overtake the GPU. Built once for each way to reach the driver.
+// Each common kind of allocation, and frees that overtake the GPU. Built for each way to reach the driver.
 #include "patterns.cuh"
 
 constexpr size_t count = 1 << 20;
