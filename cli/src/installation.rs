@@ -75,7 +75,7 @@ impl Core {
         // SAFETY: both are C strings.
         match unsafe { (self.set_option)(name.as_ptr(), value.as_ptr()) } {
             0 => Ok(()),
-            _ => Err(Failure::usage(text_of(self.last_error))),
+            _ => Err(Failure::usage(text_of(self.last_error).trim_start_matches("gpumem_set_option: "))),
         }
     }
 

@@ -1,4 +1,5 @@
-# A user's project, in one LANGUAGE, that gets libgpumem by one ROUTE and links it shared and static.
+# A user's project, in one LANGUAGE, that gets libgpumem by one ROUTE and links it shared, static and with the
+# MAGMA shim.
 cmake_minimum_required(VERSION 3.20...3.31)
 project(client LANGUAGES ${LANGUAGE})
 
@@ -31,3 +32,12 @@ add_executable(shared_client ${source})
 target_link_libraries(shared_client PRIVATE gpumem::gpumem)
 add_executable(static_client ${source})
 target_link_libraries(static_client PRIVATE gpumem::static)
+
+# It calls nothing in the shim, like a program that allocates only through MAGMA's routines.
+add_executable(magma_client ${source})
+target_link_options(magma_client PRIVATE LINKER:--as-needed)
+target_link_libraries(magma_client PRIVATE gpumem::magma)
+
+enable_testing()
+add_test(NAME command COMMAND gpumem::command run -- $<TARGET_FILE:shared_client>)
+add_test(NAME preload COMMAND env LD_PRELOAD=$<TARGET_FILE:gpumem::preload> grep -q _preload /proc/self/maps)
