@@ -22,17 +22,18 @@ pub fn block_at(address: Address) -> Option<Found> {
     find(address, |arena| arena.block_at(address))
 }
 
-/// The block that starts at or contains `address`.
+/// The block that starts at or contains `address`. Inside an arena's block, finding that means walking a heap.
+pub(super) fn block_containing(address: Address) -> Option<Found> {
+    let inside = |block: &Placed| block.span.first(block.requested).contains(address);
+    find(address, |arena| arena.block_at(address).or_else(|| arena.block_around(address).filter(inside)))
+}
+
+/// As `block_containing`, or else why there is none.
 pub fn block_around(address: Address) -> Result<Found> {
     Runtime::started().map(Runtime::living_pools);
-    let inside = |block: &Placed| block.span.first(block.requested).contains(address);
-    match find(address, |arena| {
-        arena.block_at(address).or_else(|| arena.block_around(address).filter(inside))
-    }) {
+    match block_containing(address) {
         Some(found) => Ok(found),
-        None if Runtime::started()
-            .is_some_and(|runtime| runtime.all_pools().iter().any(|pools| pools.arena.contains(address))) =>
-        {
+        None if is_in_arena(address) => {
             fail!(
                 InvalidPointer,
                 "{address:?} is idle memory of the stream arena: its block has already been freed"
@@ -43,6 +44,11 @@ pub fn block_around(address: Address) -> Result<Found> {
             "{address:?} is not a live block: it has already been freed, or did not come from libgpumem"
         ),
     }
+}
+
+pub(super) fn is_in_arena(address: Address) -> bool {
+    Runtime::started()
+        .is_some_and(|runtime| runtime.all_pools().iter().any(|pools| pools.arena.contains(address)))
 }
 
 fn find(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option<Found> {

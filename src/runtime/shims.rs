@@ -2,6 +2,7 @@
 //! nothing that the program did not ask to change.
 
 use super::blocks::{self, Entry, History};
+use super::inspect::is_in_arena;
 use super::options::Free;
 use super::{Backend, Kind, Runtime, cpu, harmless_at_exit, inspect, pressure};
 use crate::driver::{Memory, Stream};
@@ -66,17 +67,11 @@ fn is_idle_block(address: Address) -> bool {
     all.iter().any(|pools| pools.caches().any(|cache| cache.account.held() > 0 && cache.is_idle(address)))
 }
 
-fn is_in_arena(address: Address) -> bool {
-    Runtime::started()
-        .is_some_and(|runtime| runtime.all_pools().iter().any(|pools| pools.arena.contains(address)))
-}
-
-/// Other addresses in the arena are left to the driver: finding their blocks would mean walking a heap.
 pub fn place(address: Address) -> Place {
-    match inspect::block_at(address) {
+    match inspect::block_containing(address) {
         Some(found) if found.kind == Kind::Cpu => Place::Foreign,
         Some(found) => Place::Live(found.span.start.0, found.span.len),
-        None if blocks::covers(address) || is_idle_block(address) => Place::Unused,
+        None if is_held(address) => Place::Unused,
         None => Place::Foreign,
     }
 }

@@ -16,6 +16,11 @@ pub const INVALID_VALUE: Code = 1;
 pub const OUT_OF_MEMORY: Code = 2;
 pub const NOT_INITIALIZED: Code = 3;
 
+/// The stream that a `_ptsz` function takes `stream` for.
+pub fn per_thread(stream: Handle) -> Handle {
+    if stream.is_null() { 2 as Handle } else { stream }
+}
+
 pub struct Hook {
     /// The driver's exported name, such as `cuMemAlloc_v2`.
     pub symbol: &'static CStr,

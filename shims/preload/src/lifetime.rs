@@ -1,10 +1,8 @@
 //! Following contexts and graph captures.
 
-use crate::hook::{Code, Handle, SUCCESS};
+use crate::hook::{Code, Handle, SUCCESS, per_thread};
 use gpumem_link::Library;
 use std::ffi::{CStr, c_int, c_uint, c_void};
-
-const CAPTURE_INVALIDATED: Code = 901;
 
 fn count_captures(change: i32) {
     Library::table().inspect(|table| (table.count_captures)(change));
@@ -20,9 +18,20 @@ fn begin_capture(begin: impl FnOnce() -> Code) -> Code {
     code
 }
 
-/// After other errors the capture may still be open. Counting it so costs only speed.
-fn end_capture(code: Code) -> Code {
-    if code == SUCCESS || code == CAPTURE_INVALIDATED {
+/// Some errors end a capture and others do not, so the stream is asked before and after.
+///
+/// # Safety
+/// `stream` is what the program gave the driver.
+unsafe fn end_capture(stream: Handle, end: impl FnOnce() -> Code) -> Code {
+    // SAFETY: this is the function's signature, and the caller vouches for the stream.
+    let is_capturing = unsafe { driver!(cuStreamIsCapturing(Handle, *mut c_uint)) };
+    let capturing = || {
+        let mut status = 0;
+        // SAFETY: as above.
+        unsafe { is_capturing(stream, &mut status) == SUCCESS && status != 0 }
+    };
+    let (was_capturing, code) = (capturing(), end());
+    if code == SUCCESS || (was_capturing && !capturing()) {
         count_captures(-1);
     }
     code
@@ -57,8 +66,10 @@ hooks! {
     12030 fn cuStreamBeginCaptureToGraph_ptsz(
         stream: Handle, graph: Handle, nodes: *const c_void, edges: *const c_void, count: usize, mode: c_uint
     ) |real| begin_capture(|| real(stream, graph, nodes, edges, count, mode));
-    10000 fn cuStreamEndCapture(stream: Handle, graph: *mut Handle) |real| end_capture(real(stream, graph));
-    10000 fn cuStreamEndCapture_ptsz(stream: Handle, graph: *mut Handle) |real| end_capture(real(stream, graph));
+    10000 fn cuStreamEndCapture(stream: Handle, graph: *mut Handle) |real| end_capture(stream, || real(stream, graph));
+    10000 fn cuStreamEndCapture_ptsz(stream: Handle, graph: *mut Handle) |real| {
+        end_capture(per_thread(stream), || real(stream, graph))
+    };
 
     4000 fn cuCtxDestroy_v2(context: Handle) |real| end_context(real(context));
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| end_context(real(device));

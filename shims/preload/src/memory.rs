@@ -3,23 +3,29 @@
 //! Whatever is unusual goes to the driver, so that the program gets the driver's own answer: a NULL out-pointer, a
 //! size of zero, no context, an unknown flag, someone else's pointer.
 
-use crate::hook::{Code, DevicePointer, Handle, INVALID_VALUE, OUT_OF_MEMORY, SUCCESS};
+use crate::hook::{Code, DevicePointer, Handle, INVALID_VALUE, OUT_OF_MEMORY, SUCCESS, per_thread};
 use crate::retry::with_retry;
 use gpumem_link::{Free, Library, Outcome, Request};
 use std::ffi::c_uint;
 
 const ATTACH_GLOBAL: c_uint = 1;
-const PER_THREAD_STREAM: Handle = 2 as Handle;
 
 /// What the driver rounds a row up to.
 const PITCH_UNIT: usize = 512;
+
+/// Whether the program has initialised the driver. Starting the library would do that for it.
+fn initialisation() -> Code {
+    let mut context: Handle = std::ptr::null_mut();
+    // SAFETY: this is the function's signature, and `context` is writable.
+    unsafe { driver!(cuCtxGetCurrent(*mut Handle))(&mut context) }
+}
 
 /// Allocates from the pools. `None` if the driver should answer.
 ///
 /// # Safety
 /// `out` is NULL or writable.
 unsafe fn allocate(request: Request, bytes: usize, out: *mut usize) -> Option<Code> {
-    if out.is_null() || bytes == 0 {
+    if out.is_null() || bytes == 0 || initialisation() != SUCCESS {
         return None;
     }
     let mut address = 0;
@@ -82,7 +88,6 @@ hooks! {
         free(Free::OnStream(stream), pointer).unwrap_or_else(|| real(pointer, stream))
     };
     11020 fn cuMemFreeAsync_ptsz(pointer: DevicePointer, stream: Handle) |real| {
-        let meant = if stream.is_null() { PER_THREAD_STREAM } else { stream };
-        free(Free::OnStream(meant), pointer).unwrap_or_else(|| real(pointer, stream))
+        free(Free::OnStream(per_thread(stream)), pointer).unwrap_or_else(|| real(pointer, stream))
     };
 }

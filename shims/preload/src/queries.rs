@@ -65,6 +65,12 @@ hooks! {
             (0..count as usize).for_each(|index| correct(attributes.add(index).read(), outs.add(index).read(), start, len));
         })
     };
+    2030 fn cuMemHostGetFlags(out: *mut c_uint, pointer: usize) |real| {
+        query(pointer, |pointer| real(out, pointer), |_, _| ())
+    };
+    3020 fn cuMemHostGetDevicePointer_v2(out: *mut DevicePointer, pointer: usize, flags: c_uint) |real| {
+        query(pointer, |pointer| real(out, pointer, flags), |_, _| ())
+    };
     4010 fn cuIpcGetMemHandle(out: *mut c_void, pointer: DevicePointer) |real| {
         match Library::table().is_none_or(|table| (table.export)(pointer)) {
             true => query(pointer, |pointer| real(out, pointer), |_, _| ()),
