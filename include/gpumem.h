@@ -52,14 +52,14 @@ typedef struct gpumem_arena gpumem_arena;
 typedef int32_t gpumem_status;
 
 /**
- * What serves the memory: a GPUMEM_BACKEND_ value.
- */
-typedef int32_t gpumem_backend;
-
-/**
  * A kind of memory: a GPUMEM_KIND_ value.
  */
 typedef int32_t gpumem_kind;
+
+/**
+ * What serves the memory: a GPUMEM_BACKEND_ value.
+ */
+typedef int32_t gpumem_backend;
 
 /**
  * A live block.
@@ -313,6 +313,14 @@ gpumem_status gpumem_malloc_cpu(void **ptr, size_t bytes);
 gpumem_status gpumem_free_cpu(void *ptr);
 
 /**
+ * Allocates `count` elements of `element_bytes` each, as the plain call for that kind of memory does.
+ *
+ * `ptr` is the address of a pointer of any type, which needs no cast. A product that does not fit in size_t is
+ * GPUMEM_ERROR_SIZE_OVERFLOW. The typed forms, such as gpumem_dmalloc(), are short for this call.
+ */
+gpumem_status gpumem_malloc_array(void *ptr, size_t count, size_t element_bytes, gpumem_kind kind);
+
+/**
  * Allocates memory on the stream's device, for the work that `stream` gets from now on, as cudaMallocAsync does.
  *
  * Other streams may use or free the block once they are ordered after this call. It is aligned to 512 bytes, is
@@ -456,6 +464,73 @@ gpumem_status gpumem_get_option(const char *name, char *value, size_t capacity);
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+/** The element of the i forms. As magma_int_t, it has 64 bits if MAGMA_ILP64 or MKL_ILP64 is defined by now. */
+#if defined(MAGMA_ILP64) || defined(MKL_ILP64)
+typedef long long gpumem_int;
+#else
+typedef int gpumem_int;
+#endif
+
+/* Typed forms in MAGMA's style: each allocates `count` elements through gpumem_malloc_array(). Free the block with
+ * gpumem_free(), gpumem_free_pinned() or gpumem_free_cpu().
+ *
+ * The c and z forms take the address of a pointer to any pair of floats or of doubles: cuDoubleComplex,
+ * magmaDoubleComplex, std::complex<double>, double _Complex. */
+static inline gpumem_status gpumem_smalloc(float **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(float), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_dmalloc(double **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(double), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_cmalloc(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(float), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_zmalloc(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(double), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_imalloc(gpumem_int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(gpumem_int), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_index_malloc(int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(int), GPUMEM_KIND_DEVICE);
+}
+static inline gpumem_status gpumem_smalloc_pinned(float **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(float), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_dmalloc_pinned(double **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(double), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_cmalloc_pinned(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(float), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_zmalloc_pinned(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(double), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_imalloc_pinned(gpumem_int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(gpumem_int), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_index_malloc_pinned(int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(int), GPUMEM_KIND_PINNED);
+}
+static inline gpumem_status gpumem_smalloc_cpu(float **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(float), GPUMEM_KIND_CPU);
+}
+static inline gpumem_status gpumem_dmalloc_cpu(double **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(double), GPUMEM_KIND_CPU);
+}
+static inline gpumem_status gpumem_cmalloc_cpu(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(float), GPUMEM_KIND_CPU);
+}
+static inline gpumem_status gpumem_zmalloc_cpu(void *ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, 2 * sizeof(double), GPUMEM_KIND_CPU);
+}
+static inline gpumem_status gpumem_imalloc_cpu(gpumem_int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(gpumem_int), GPUMEM_KIND_CPU);
+}
+static inline gpumem_status gpumem_index_malloc_cpu(int **ptr, size_t count) {
+  return gpumem_malloc_array(ptr, count, sizeof(int), GPUMEM_KIND_CPU);
+}
 
 /* The library reads a NULL stream as the legacy stream. In a file compiled with per-thread default streams
  * (nvcc --default-stream per-thread) it means the thread's own, so there these names stand for wrappers. */

@@ -24,6 +24,29 @@ fn per_thread_wrappers(header: &str) -> String {
     wrappers
 }
 
+/// An inline function for each of MAGMA's element types and kinds of memory.
+fn typed_forms() -> String {
+    // Every complex type is its own, so the complex forms take them all as `void *`.
+    let elements = [
+        ("s", "float **", "sizeof(float)"),
+        ("d", "double **", "sizeof(double)"),
+        ("c", "void *", "2 * sizeof(float)"),
+        ("z", "void *", "2 * sizeof(double)"),
+        ("i", "gpumem_int **", "sizeof(gpumem_int)"),
+        ("index_", "int **", "sizeof(int)"),
+    ];
+    let mut forms = String::new();
+    for (suffix, kind) in [("", "DEVICE"), ("_pinned", "PINNED"), ("_cpu", "CPU")] {
+        for (prefix, pointer, size) in elements {
+            let name = format!("gpumem_{prefix}malloc{suffix}");
+            writeln!(forms, "static inline gpumem_status {name}({pointer}ptr, size_t count) {{").unwrap();
+            writeln!(forms, "  return gpumem_malloc_array(ptr, count, {size}, GPUMEM_KIND_{kind});\n}}")
+                .unwrap();
+        }
+    }
+    forms
+}
+
 #[test]
 fn the_committed_header_matches_the_source() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -37,6 +60,7 @@ fn the_committed_header_matches_the_source() {
         .write(&mut bytes);
     let generated = String::from_utf8(bytes).unwrap();
     let generated = generated.replace("@PER_THREAD_WRAPPERS@", &per_thread_wrappers(&generated));
+    let generated = generated.replace("@TYPED_FORMS@", &typed_forms());
 
     let path = root.join("include/gpumem.h");
     if std::env::var_os("UPDATE_HEADER").is_some() {

@@ -10,6 +10,8 @@ mod status;
 
 mod plain;
 
+mod typed;
+
 mod stream;
 
 mod arena;

@@ -74,7 +74,7 @@ pub struct gpumem_stats {
     pub events_recorded: u64,
 }
 
-fn kind_from(kind: gpumem_kind) -> Result<Kind> {
+pub(super) fn kind_from(kind: gpumem_kind) -> Result<Kind> {
     Ok(match kind {
         GPUMEM_KIND_DEVICE => Kind::Device,
         GPUMEM_KIND_MANAGED => Kind::Managed,
