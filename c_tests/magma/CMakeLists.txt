@@ -1,0 +1,83 @@
+# libgpumem_magma.so with no MAGMA, a fake one and a real one, and the header's typed forms.
+
+# add_magma_test(<platform> <name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [PRINTS <regex>])
+function(add_magma_test platform name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" PRINTS "COMMAND;ENVIRONMENT")
+  if(platform STREQUAL "host")
+    list(APPEND arg_ENVIRONMENT GPUMEM_GPU=no)
+  elseif(platform STREQUAL "sim")
+    list(APPEND arg_ENVIRONMENT GPUMEM_GPU=yes "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
+  endif()
+  add_test(NAME ${platform}/magma/${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${platform}/magma/${name} PROPERTIES LABELS "${platform};magma" SKIP_RETURN_CODE 77
+    ENVIRONMENT "${arg_ENVIRONMENT}" PASS_REGULAR_EXPRESSION "${arg_PRINTS}")
+endfunction()
+
+# The fake MAGMA and the suite for one width of magma_int_t, which the further arguments define.
+function(add_magma_suite suite)
+  add_library(fake_${suite} SHARED fake_magma.c)
+  target_compile_definitions(fake_${suite} PUBLIC ${ARGN})
+  target_compile_options(fake_${suite} PRIVATE -Wno-unused-parameter)
+
+  add_library(${suite} OBJECT allocation.c mixing.c queues.c)
+  target_compile_definitions(${suite} PRIVATE ${ARGN} FAKE_MAGMA_PATH="$<TARGET_FILE:fake_${suite}>")
+  target_link_libraries(${suite} PUBLIC harness gpumem::magma)
+  add_dependencies(${suite} fake_${suite})
+  add_suite_run(${suite} host)
+  add_suite_run(${suite} sim)
+endfunction()
+
+add_magma_suite(magma)
+add_magma_suite(magma_ilp64 MAGMA_ILP64)
+add_suite_run(magma gpu)
+
+# add_interposition(<name> <calls left to MAGMA> LINK <item>... [ENVIRONMENT <NAME=value>...])
+function(add_interposition name own_calls)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LINK;ENVIRONMENT")
+  add_executable(magma_${name} interposed.c)
+  target_link_libraries(magma_${name} PRIVATE ${arg_LINK})
+  foreach(platform host sim)
+    if(TARGET platform_${platform})
+      add_magma_test(${platform} ${name} COMMAND magma_${name} ENVIRONMENT ${arg_ENVIRONMENT}
+        PRINTS "^error 0, with ${own_calls} calls")
+    endif()
+  endforeach()
+endfunction()
+
+set(shim "$<TARGET_FILE:gpumem::magma>")
+add_interposition(without_shim 10 LINK fake_magma)
+add_interposition(by_preload 0 LINK fake_magma ENVIRONMENT "LD_PRELOAD=${shim}")
+add_interposition(by_preload_ilp64 0 LINK fake_magma_ilp64 ENVIRONMENT "LD_PRELOAD=${shim}")
+add_interposition(by_link_order 0 LINK -Wl,--no-as-needed "${shim}" fake_magma)
+add_interposition(by_target_as_needed 0 LINK fake_magma gpumem::magma)
+target_link_options(magma_by_target_as_needed PRIVATE LINKER:--as-needed)
+
+# add_typed_forms(<name> <extension> [<definition>...])
+function(add_typed_forms name extension)
+  set(program typed_forms_${name})
+  configure_file(typed_forms.c ${program}.${extension} COPYONLY)
+  add_executable(${program} "${CMAKE_CURRENT_BINARY_DIR}/${program}.${extension}")
+  set_target_properties(${program} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 CXX_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
+  target_compile_options(${program} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:-pedantic-errors;-Wconversion>")
+  target_compile_definitions(${program} PRIVATE ${ARGN})
+  target_link_libraries(${program} PRIVATE gpumem::gpumem)
+  add_magma_test(host ${program} COMMAND ${program})
+endfunction()
+
+add_typed_forms(c99 c)
+add_typed_forms(c99_ilp64 c MAGMA_ILP64)
+add_typed_forms(cxx11 cpp)
+if(CMAKE_CUDA_COMPILER)
+  add_typed_forms(cuda cu)
+endif()
+
+include(real_magma.cmake)
+if(TARGET real_magma)
+  add_executable(magma_solvers solvers.c)
+  target_link_libraries(magma_solvers PRIVATE real_magma m)
+  add_magma_test(gpu solvers COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compare-shims"
+    $<TARGET_FILE:magma_solvers> "${shim}" $<TARGET_FILE:gpumem::preload>)
+else()
+  add_magma_test(gpu solvers COMMAND sh -c "echo 'no MAGMA' && exit 77")
+endif()
