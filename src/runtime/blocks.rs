@@ -52,6 +52,12 @@ impl Entry {
         }
     }
 
+    /// False if the driver says that the block is gone.
+    pub fn is_intact(&self) -> bool {
+        let Self::Cached(cached) = self else { return true };
+        cached.cache.is_intact(&cached.block).unwrap_or(true)
+    }
+
     pub fn kind(&self) -> Kind {
         let Self::Cached(cached) = self else { return Kind::Cpu };
         match cached.cache.memory {

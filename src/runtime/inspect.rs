@@ -96,6 +96,10 @@ pub(super) fn bad_free(address: Address) -> Error {
 pub fn block_holding(span: Span) -> Result<Option<Found>> {
     match block_at(span.start) {
         Some(found) if span.len > found.span.end() - span.start => {
+            // A block that was freed behind our back says nothing about what is there now.
+            if blocks::around(span.start, |entry| entry.is_intact()) == Some(false) {
+                return Ok(None);
+            }
             let Span { start, len } = found.span;
             fail!(
                 InvalidValue,
