@@ -150,6 +150,53 @@ typedef struct gpumem_stats {
 } gpumem_stats;
 
 /**
+ * How to choose among GPUs: a GPUMEM_SELECT_ value.
+ */
+typedef int32_t gpumem_selection;
+
+/**
+ * A device.
+ */
+typedef struct gpumem_device_info {
+  /**
+   * Set this to sizeof(gpumem_device_info) before the call.
+   */
+  size_t struct_size;
+  /**
+   * The size of its memory, whatever the option `limit` says.
+   */
+  uint64_t total_bytes;
+  /**
+   * What no process holds, or -1 if this process has no context on the device.
+   */
+  int64_t free_bytes;
+  /**
+   * How far free_bytes has fallen since gpumem_select_device() chose this device, or 0 if it did not.
+   */
+  int64_t used_since_selection;
+  /**
+   * Its ordinal.
+   */
+  int32_t device;
+  /**
+   * The 9 of compute capability 9.0. The host backend has 0.0.
+   */
+  int32_t compute_major;
+  /**
+   * The 0 of compute capability 9.0.
+   */
+  int32_t compute_minor;
+  /**
+   * 1 if it computes in double precision, otherwise 0.
+   */
+  int32_t double_precision;
+  /**
+   * Its name, with a NUL at the end.
+   */
+  char name[256];
+} gpumem_device_info;
+
+/**
  * The call did what was asked.
  */
 #define GPUMEM_SUCCESS 0
@@ -238,6 +285,17 @@ typedef struct gpumem_stats {
  * The host: every kind of memory is ordinary memory, and a stream's work is always done.
  */
 #define GPUMEM_BACKEND_HOST 2
+
+/**
+ * The GPU with the largest share of its memory free. Each is measured through a context of its own.
+ */
+#define GPUMEM_SELECT_FREEST 1
+
+/**
+ * The node-local rank that Open MPI, MVAPICH, MPICH, PALS or Slurm gives, modulo the number of GPUs.
+ * Without a launcher, this warns and chooses the freest.
+ */
+#define GPUMEM_SELECT_BY_RANK 2
 
 #ifdef __cplusplus
 extern "C" {
@@ -460,6 +518,47 @@ gpumem_status gpumem_set_option(const char *name, const char *value);
  * A buffer that is too small is an error, and the message gives the size needed.
  */
 gpumem_status gpumem_get_option(const char *name, char *value, size_t capacity);
+
+/**
+ * Chooses the process's GPU, and sets `*device` to its ordinal, or to -1 for the host backend or after an error.
+ *
+ * `use_gpu` is "yes", "no" or "optional", or NULL for the option `gpu`. The GPU becomes the calling thread's
+ * device, for the CUDA runtime too, and the one that the library gives to threads without a context. No context is
+ * left on another GPU, unless the program had it already. Prohibited GPUs and exclusive ones that are taken are
+ * skipped; if that leaves none, the taken ones are tried again for three seconds.
+ *
+ * The choice is made once. A later call makes the same GPU current on its thread.
+ */
+gpumem_status gpumem_select_device(const char *use_gpu, gpumem_selection how, int32_t *device);
+
+/**
+ * Describes `device`, an ordinal or GPUMEM_CURRENT_DEVICE. This counts as first use, but makes no context.
+ */
+gpumem_status gpumem_get_device_info(int32_t device, struct gpumem_device_info *info);
+
+/**
+ * Starts the timer `name` on this thread. It reads the host's clock and never waits for the GPU.
+ *
+ * Timers of different names may nest or overlap, and several threads may run the same one: their times add up.
+ */
+gpumem_status gpumem_timer_start(const char *name);
+
+/**
+ * Stops a timer that this thread started, and adds the interval to its total.
+ */
+gpumem_status gpumem_timer_stop(const char *name);
+
+/**
+ * Adds an interval that was measured some other way, such as with CUDA events, to the timer `name`.
+ */
+gpumem_status gpumem_timer_add(const char *name, double seconds);
+
+/**
+ * Prints the `top` timers with the most time, or all of them for 0, to the log at GPUMEM_LOG_REPORT.
+ *
+ * The library's own time in the driver is ranked among them.
+ */
+gpumem_status gpumem_print_profile(size_t top);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,15 +1,14 @@
 //! The host backend: one device made of ordinary memory, whose work is always finished.
 
 use super::{
-    Allocation, CaptureId, ContextHandle, DeviceId, Driver, Event, Mapping, Memory, Refusable, Reservation,
-    Stream, StreamId, StreamState,
+    Activity, Allocation, CaptureId, ComputeMode, ContextHandle, DeviceFacts, DeviceId, Driver, Event,
+    Mapping, Memory, Refusable, Reservation, Stream, StreamId, StreamState, Timing,
 };
 use crate::error::{Cause, Error, Result, fail};
 use crate::units::{ALIGNMENT, Address, Bytes, MIB, Span};
 use std::ffi::c_void;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 pub struct Host;
 
@@ -51,6 +50,15 @@ impl Driver for Host {
         1
     }
 
+    fn facts(&self, _: DeviceId) -> Result<DeviceFacts> {
+        Ok(DeviceFacts {
+            name: "host".into(),
+            capability: (0, 0),
+            double_precision: true,
+            mode: ComputeMode::Shared,
+        })
+    }
+
     fn total_bytes(&self, _: DeviceId) -> Result<usize> {
         Ok(physical_bytes())
     }
@@ -77,6 +85,8 @@ impl Driver for Host {
     fn primary_context(&self, _: DeviceId) -> Result<ContextHandle> {
         Ok(CONTEXT)
     }
+
+    fn release_primary_context(&self, _: DeviceId) {}
 
     fn active_primary_context(&self, _: DeviceId) -> Result<Option<ContextHandle>> {
         Ok(Some(CONTEXT))
@@ -121,8 +131,8 @@ impl Driver for Host {
         Ok(true)
     }
 
-    fn time_spent(&self) -> Duration {
-        Duration::ZERO
+    fn time_in(&self, _: Activity) -> Timing {
+        Timing::default()
     }
 
     fn granule(&self, _: DeviceId) -> Result<Option<usize>> {

@@ -1,8 +1,14 @@
 //! What the pools need from a driver, and the two that provide it.
 
+pub mod callbacks;
 pub mod cuda;
+mod facts;
 pub mod host;
 pub mod process;
+mod timing;
+
+pub use facts::{ComputeMode, DeviceFacts};
+pub use timing::{Activity, Timing};
 
 use crate::error::{Error, Result};
 use crate::units::{Address, Span};
@@ -109,6 +115,7 @@ pub struct Event(usize);
 /// A driver. Calls act on the current context, and none harms a graph capture unless it says so.
 pub trait Driver: Send + Sync {
     fn device_count(&self) -> i32;
+    fn facts(&self, device: DeviceId) -> Result<DeviceFacts>;
     fn total_bytes(&self, device: DeviceId) -> Result<usize>;
     /// The device memory that no process holds.
     fn free_bytes(&self) -> Result<usize>;
@@ -119,7 +126,9 @@ pub trait Driver: Send + Sync {
     fn is_inactive_context(&self, error: &Error) -> bool;
     /// The context that the CUDA runtime uses for `device`, made now if there is none.
     fn primary_context(&self, device: DeviceId) -> Result<ContextHandle>;
-    /// The same, only if it is active already, and without keeping it so.
+    /// Undoes one `primary_context`. The context ends if nothing else in the process holds it.
+    fn release_primary_context(&self, device: DeviceId);
+    /// The primary context, only if it is active already, and without keeping it so.
     fn active_primary_context(&self, device: DeviceId) -> Result<Option<ContextHandle>>;
     fn bind_context(&self, context: ContextHandle) -> Result<()>;
     fn push_context(&self, context: ContextHandle) -> Result<()>;
@@ -138,8 +147,15 @@ pub trait Driver: Send + Sync {
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation>;
     /// False if the allocation has been freed by someone else or has ended with its context. It takes no context.
     fn is_intact(&self, allocation: &Allocation) -> Result<bool>;
-    /// The time spent in calls that allocate and free, over all threads.
-    fn time_spent(&self) -> Duration;
+    /// The time spent in one kind of call, over all threads.
+    fn time_in(&self, activity: Activity) -> Timing;
+    /// The time spent in calls that allocate and free.
+    fn time_spent(&self) -> Duration {
+        [Activity::Allocating, Activity::Freeing, Activity::Mapping]
+            .map(|each| self.time_in(each).total)
+            .iter()
+            .sum()
+    }
 
     /// The unit of mapping, or `None` if the device has no virtual memory management.
     fn granule(&self, device: DeviceId) -> Result<Option<usize>>;

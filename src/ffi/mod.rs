@@ -16,11 +16,23 @@ mod stream;
 
 mod arena;
 
+mod scratch;
+
 mod transfer;
 
 mod query;
 
 mod control;
+
+mod management;
+
+mod allocators;
+
+mod callbacks;
+
+mod device;
+
+mod timers;
 
 mod boundary;
 

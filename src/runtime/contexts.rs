@@ -1,9 +1,11 @@
 //! The pools of each context, from the context's first use to its end.
 
+use super::hooks::locks;
 use super::options::Pool;
-use super::{Runtime, blocks, pressure};
+use super::{Runtime, blocks, pressure, selection};
 use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
 use crate::error::{Cause, Result, fail};
+use crate::log::{Level, log};
 use crate::pool::{Account, Arena, BlockCache, Context};
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
@@ -46,7 +48,7 @@ pub(super) struct Contexts {
 }
 
 impl Runtime {
-    /// The pools of the calling thread's context. A thread without one gets device 0's, as from `cudaMalloc`.
+    /// The pools of the calling thread's context. A thread without one gets the selected device's, or device 0's.
     pub(super) fn current(&self) -> Result<Arc<Pools>> {
         self.pools_in(self.context_handle(Stream::LEGACY)?)
     }
@@ -75,7 +77,7 @@ impl Runtime {
         if let Some(current) = self.driver.current_context()? {
             return Ok(current);
         }
-        let primary = self.driver.primary_context(DeviceId(0))?;
+        let primary = self.driver.primary_context(selection::default_device())?;
         self.driver.bind_context(primary).map(|()| primary)
     }
 
@@ -121,6 +123,7 @@ impl Runtime {
             return Ok(pools);
         }
         let pools = Arc::new(self.open(handle)?);
+        log(Level::Info, format_args!("started the pools of a context on device {}", pools.context.device.0));
         self.contexts.all.write().push(Arc::clone(&pools));
         Ok(pools)
     }
@@ -216,6 +219,7 @@ impl Runtime {
     fn retire(&self, pools: &Arc<Pools>) {
         let _changing = self.contexts.changing.lock();
         if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
+            locks::forget(&pools.context);
             blocks::bury(&pools.context, pools.arena.abandon());
             pools.caches().for_each(|cache| cache.abandon());
         }

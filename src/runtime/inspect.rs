@@ -1,6 +1,7 @@
 //! Questions about pointers and about memory.
 
-use super::{Kind, Runtime, blocks, cpu, pressure};
+use super::hooks::{locks, manager};
+use super::{Kind, Runtime, blocks, cpu, options, pressure};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
 use crate::pool::{Account, Arena, Context, Statistics};
@@ -57,7 +58,7 @@ fn find(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option
         kind: entry.kind(),
         context: entry.context().cloned(),
     });
-    listed.or_else(|| {
+    manager::block_at(address).or(listed).or_else(|| {
         Runtime::started()?.all_pools().iter().find_map(|pools| {
             let block = in_arena(&pools.arena)?;
             Some(Found {
@@ -132,14 +133,31 @@ pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
         return Ok(cpu::account().statistics());
     }
     let runtime = Runtime::get()?;
-    let account = match (kind, device) {
-        (Kind::Managed, _) => &runtime.managed,
-        (Kind::Pinned, _) => &runtime.pinned,
-        (_, Some(device)) => runtime.account(device)?,
-        // Looking is no reason to make a context.
-        (_, None) => runtime.account(runtime.driver.current_device().unwrap_or(DeviceId(0)))?,
+    let account = match kind {
+        Kind::Managed => &runtime.managed,
+        Kind::Pinned => &runtime.pinned,
+        _ => runtime.account(runtime.device_or_current(device))?,
     };
+    let all = runtime.living_pools();
     // The figures are worth having even from a broken context.
-    let _ = pressure::collect(&runtime.living_pools(), account);
-    Ok(account.statistics())
+    let _ = pressure::collect(&all, account);
+    let caches = all.iter().flat_map(|pools| pressure::caches_of(pools, account));
+    let idle_blocks = caches.map(|cache| cache.idle_blocks()).sum();
+    let (locked, locked_blocks) = locks::totals(kind, account);
+    Ok(Statistics { idle_blocks, locked, locked_blocks, ..account.statistics() })
+}
+
+/// A device's live bytes, and the most that count as no pressure.
+pub fn pressure(device: Option<DeviceId>) -> Result<(usize, usize)> {
+    let runtime = Runtime::get()?;
+    let account = runtime.account(runtime.device_or_current(device))?;
+    let threshold = options::lock().pressure_threshold;
+    Ok((account.statistics().live, threshold.of(account.ceiling())))
+}
+
+impl Runtime {
+    /// Looking is no reason to make a context.
+    pub(super) fn device_or_current(&self, device: Option<DeviceId>) -> DeviceId {
+        device.unwrap_or_else(|| self.driver.current_device().unwrap_or(super::selection::default_device()))
+    }
 }

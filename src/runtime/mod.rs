@@ -9,19 +9,26 @@ mod contexts;
 pub mod control;
 pub mod cpu;
 pub mod handles;
+pub mod hooks;
 pub mod inspect;
 mod options;
 pub mod plain;
 mod pressure;
 mod recent;
 mod report;
+pub mod scratch;
+pub mod selection;
 pub mod shims;
 pub mod stream;
+pub mod table;
+pub mod timers;
+pub mod tokens;
 
 use crate::driver::cuda::Cuda;
 use crate::driver::host::{self, Host};
-use crate::driver::{DeviceId, Driver};
-use crate::error::{Cause, Error, Result, fail, warn};
+use crate::driver::{DeviceId, Driver, Memory};
+use crate::error::{Cause, Error, Result, fail};
+use crate::log::warn;
 use crate::pool::{Account, Caps};
 use contexts::Contexts;
 use options::{Free, Gpu, Options, Pool};
@@ -42,6 +49,16 @@ pub enum Kind {
     Managed,
     Pinned,
     Cpu,
+}
+
+impl From<Memory> for Kind {
+    fn from(memory: Memory) -> Self {
+        match memory {
+            Memory::Device => Self::Device,
+            Memory::Managed => Self::Managed,
+            Memory::Pinned(_) => Self::Pinned,
+        }
+    }
 }
 
 pub struct Runtime {

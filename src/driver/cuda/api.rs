@@ -93,6 +93,7 @@ api! {
     cuGetErrorName(Code, *mut *const c_char);
     cuDeviceGetCount(*mut c_int);
     cuDeviceGetAttribute(*mut c_int, c_uint, CUdevice);
+    cuDeviceGetName(*mut c_char, c_int, CUdevice);
     cuDeviceTotalMem_v2(*mut usize, CUdevice);
     cuDevicePrimaryCtxRetain(*mut CUcontext, CUdevice);
     cuDevicePrimaryCtxRelease_v2(CUdevice);

@@ -3,19 +3,19 @@
 mod api;
 mod codes;
 
+use super::timing::Stopwatches;
 use super::{
-    Allocation, BufferId, CaptureId, ContextHandle, DeviceId, Driver, Event, Mapping, Memory, Refusable,
-    Reservation, Stream, StreamId, StreamState,
+    Activity, Allocation, BufferId, CaptureId, ComputeMode, ContextHandle, DeviceFacts, DeviceId, Driver,
+    Event, Mapping, Memory, Refusable, Reservation, Stream, StreamId, StreamState, Timing,
 };
 use crate::error::{Error, Result, fail};
 use crate::units::{Address, Span};
 use api::{Api, Code};
 use cudarc::driver::sys::{self, CUdevice_attribute, CUpointer_attribute, CUstreamCaptureStatus};
-use std::ffi::{c_uint, c_void};
+use std::ffi::{CStr, c_int, c_uint, c_void};
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const NOT_CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE as c_uint;
 const CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_ACTIVE as c_uint;
@@ -23,13 +23,8 @@ const CAPTURING: c_uint = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_ACTIVE
 pub struct Cuda {
     api: Api,
     device_count: i32,
-    nanoseconds: Padded,
+    stopwatches: Stopwatches,
 }
-
-/// Every warm call reads the function table, so a counter that is written must not share its cache lines.
-#[derive(Default)]
-#[repr(align(128))]
-struct Padded(AtomicU64);
 
 /// Calls the driver and checks its result.
 macro_rules! call {
@@ -57,7 +52,7 @@ macro_rules! undo {
 impl Cuda {
     /// Loads and starts the driver. No context is made.
     pub fn load() -> Result<Self> {
-        let mut cuda = Self { api: Api::load()?, device_count: 0, nanoseconds: Padded::default() };
+        let mut cuda = Self { api: Api::load()?, device_count: 0, stopwatches: Stopwatches::default() };
         let mut count = 0;
         if let Err(error) = call!(cuda, cuInit(0)).and_then(|()| call!(cuda, cuDeviceGetCount(&mut count))) {
             fail!(NoGpu, "the CUDA driver found no GPU ({error})");
@@ -83,12 +78,9 @@ impl Cuda {
         result
     }
 
-    /// As `relaxed`, for the calls that allocate and free.
-    fn timed(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        let start = Instant::now();
-        let result = self.relaxed(work);
-        self.nanoseconds.0.fetch_add(start.elapsed().as_nanos() as u64, Ordering::Relaxed);
-        result
+    /// As `relaxed`, for the calls that the profile shows.
+    fn timed(&self, activity: Activity, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        self.stopwatches.time(activity, || self.relaxed(work))
     }
 
     fn buffer_id(&self, address: Address) -> Result<Option<BufferId>> {
@@ -102,10 +94,13 @@ impl Cuda {
         }
     }
 
-    fn has(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<bool> {
+    fn attribute(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<c_int> {
         let mut value = 0;
-        call!(self, cuDeviceGetAttribute(&mut value, attribute as c_uint, device.0))?;
-        Ok(value != 0)
+        call!(self, cuDeviceGetAttribute(&mut value, attribute as c_uint, device.0)).map(|()| value)
+    }
+
+    fn has(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<bool> {
+        Ok(self.attribute(device, attribute)? != 0)
     }
 
     /// What the arena's memory is like. Where it can be, it is open to GPUDirect RDMA, as `cudaMalloc`'s is.
@@ -167,6 +162,27 @@ impl Driver for Cuda {
         self.device_count
     }
 
+    fn facts(&self, device: DeviceId) -> Result<DeviceFacts> {
+        const SHARED: c_int = sys::CUcomputemode::CU_COMPUTEMODE_DEFAULT as c_int;
+        const PROHIBITED: c_int = sys::CUcomputemode::CU_COMPUTEMODE_PROHIBITED as c_int;
+        let mut name = [0u8; 256];
+        call!(self, cuDeviceGetName(name.as_mut_ptr().cast(), name.len() as c_int - 1, device.0))?;
+        let capability = (
+            self.attribute(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
+            self.attribute(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
+        );
+        Ok(DeviceFacts {
+            name: CStr::from_bytes_until_nul(&name).unwrap_or_default().to_string_lossy().into_owned(),
+            capability,
+            double_precision: capability >= (1, 3),
+            mode: match self.attribute(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_COMPUTE_MODE)? {
+                SHARED => ComputeMode::Shared,
+                PROHIBITED => ComputeMode::Prohibited,
+                _ => ComputeMode::Exclusive,
+            },
+        })
+    }
+
     fn total_bytes(&self, device: DeviceId) -> Result<usize> {
         let mut total = 0;
         call!(self, cuDeviceTotalMem_v2(&mut total, device.0)).map(|()| total)
@@ -192,18 +208,22 @@ impl Driver for Cuda {
         matches!(error.driver_code(), Some(codes::INVALID_CONTEXT | codes::CONTEXT_IS_DESTROYED))
     }
 
-    /// The reference is never released: that would destroy the context under a program that has no other.
+    /// The pools never release the reference: that would destroy the context under a program that has no other.
     fn primary_context(&self, device: DeviceId) -> Result<ContextHandle> {
         let mut context = null_mut();
         call_relaxed!(self, cuDevicePrimaryCtxRetain(&mut context, device.0))
             .map(|()| ContextHandle(context as usize))
     }
 
+    fn release_primary_context(&self, device: DeviceId) {
+        undo!(call_relaxed!(self, cuDevicePrimaryCtxRelease_v2(device.0)));
+    }
+
     fn active_primary_context(&self, device: DeviceId) -> Result<Option<ContextHandle>> {
         let (mut flags, mut active) = (0, 0);
         call!(self, cuDevicePrimaryCtxGetState(device.0, &mut flags, &mut active))?;
         let context = if active != 0 { self.primary_context(device)? } else { return Ok(None) };
-        undo!(call_relaxed!(self, cuDevicePrimaryCtxRelease_v2(device.0)));
+        self.release_primary_context(device);
         Ok(Some(context))
     }
 
@@ -221,7 +241,7 @@ impl Driver for Cuda {
     }
 
     fn synchronize_context(&self) -> Result<()> {
-        call!(self, cuCtxSynchronize())
+        self.stopwatches.time(Activity::Waiting, || call!(self, cuCtxSynchronize()))
     }
 
     fn order_context(&self, context: ContextHandle, event: &Event) -> Result<bool> {
@@ -238,7 +258,7 @@ impl Driver for Cuda {
     fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation> {
         const GLOBAL: c_uint = sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as c_uint;
         let mut pointer = 0;
-        self.timed(|| match memory {
+        self.timed(Activity::Allocating, || match memory {
             Memory::Device => call!(self, cuMemAlloc_v2(&mut pointer, bytes)),
             Memory::Managed => call!(self, cuMemAllocManaged(&mut pointer, bytes, GLOBAL)),
             Memory::Pinned(flags) => call!(self, cuMemHostAlloc((&raw mut pointer).cast(), bytes, flags)),
@@ -254,7 +274,7 @@ impl Driver for Cuda {
 
     fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation> {
         let start = allocation.0.start;
-        let result = self.timed(|| match memory {
+        let result = self.timed(Activity::Freeing, || match memory {
             Memory::Device | Memory::Managed => call!(self, cuMemFree_v2(raw(start))),
             Memory::Pinned(_) => call!(self, cuMemFreeHost(start.0 as _)),
         });
@@ -263,14 +283,18 @@ impl Driver for Cuda {
 
     fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation> {
         let mut pointer = 0;
-        match self.timed(|| call!(self, cuMemAllocAsync(&mut pointer, bytes, stream.0 as _))) {
+        match self
+            .timed(Activity::Allocating, || call!(self, cuMemAllocAsync(&mut pointer, bytes, stream.0 as _)))
+        {
             result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.allocate(Memory::Device, bytes),
             result => result.map(|()| Allocation(span_at(pointer, bytes), None)),
         }
     }
 
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation> {
-        match self.timed(|| call!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _))) {
+        match self
+            .timed(Activity::Freeing, || call!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _)))
+        {
             result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.free(Memory::Device, allocation),
             result => result.map_err(|error| (allocation, error)),
         }
@@ -280,8 +304,8 @@ impl Driver for Cuda {
         Ok(id.is_none() || self.buffer_id(span.start)? == *id)
     }
 
-    fn time_spent(&self) -> Duration {
-        Duration::from_nanos(self.nanoseconds.0.load(Ordering::Relaxed))
+    fn time_in(&self, activity: Activity) -> Timing {
+        self.stopwatches.read(activity)
     }
 
     fn granule(&self, device: DeviceId) -> Result<Option<usize>> {
@@ -306,7 +330,7 @@ impl Driver for Cuda {
 
     fn map(&self, device: DeviceId, span: Span) -> Result<Mapping> {
         let (mut handle, properties) = (0, self.properties(device));
-        self.timed(|| {
+        self.timed(Activity::Mapping, || {
             call!(self, cuMemCreate(&mut handle, span.len, &properties, 0))?;
             let mapped = call!(self, cuMemMap(raw(span.start), span.len, 0, handle, 0));
             // The mapping keeps the memory alive, so unmapping alone gives it back.
@@ -319,12 +343,13 @@ impl Driver for Cuda {
     fn grant_access(&self, device: DeviceId, span: Span) -> Result<()> {
         let flags = sys::CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
         let access = sys::CUmemAccessDesc { location: location(device), flags };
-        self.timed(|| call!(self, cuMemSetAccess(raw(span.start), span.len, &access, 1)))
+        self.timed(Activity::Mapping, || call!(self, cuMemSetAccess(raw(span.start), span.len, &access, 1)))
     }
 
     fn unmap(&self, mapping: Mapping) -> Refusable<Mapping> {
         let span = mapping.0;
-        self.timed(|| call!(self, cuMemUnmap(raw(span.start), span.len))).map_err(|error| (mapping, error))
+        self.timed(Activity::Mapping, || call!(self, cuMemUnmap(raw(span.start), span.len)))
+            .map_err(|error| (mapping, error))
     }
 
     #[inline]
@@ -389,7 +414,7 @@ impl Driver for Cuda {
     }
 
     fn synchronize_stream(&self, stream: Stream) -> Result<()> {
-        call_relaxed!(self, cuStreamSynchronize(stream.0 as _))
+        self.timed(Activity::Waiting, || call!(self, cuStreamSynchronize(stream.0 as _)))
     }
 
     fn create_event(&self) -> Result<Event> {
@@ -420,7 +445,7 @@ impl Driver for Cuda {
     }
 
     fn synchronize_event(&self, event: &Event) -> Result<()> {
-        call_relaxed!(self, cuEventSynchronize(event.0 as _))
+        self.timed(Activity::Waiting, || call!(self, cuEventSynchronize(event.0 as _)))
     }
 
     fn wait_for_event(&self, stream: Stream, event: &Event) -> Result<()> {
