@@ -1,5 +1,6 @@
 //! The simulated machine, as the environment describes it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +25,7 @@ pub struct Config {
     pub has_pools: bool,
     pub max_reservation: u64,
     pub deadlock_after: Duration,
+    pub lock_folder: Option<PathBuf>,
 }
 
 impl Config {
@@ -41,6 +43,7 @@ impl Config {
             has_pools: number("CUSIM_NO_POOLS", 0) == 0,
             max_reservation: number("CUSIM_MAX_RESERVATION", u64::MAX),
             deadlock_after: Duration::from_millis(number("CUSIM_DEADLOCK_MS", 20_000)),
+            lock_folder: std::env::var_os("CUSIM_LOCK_FOLDER").map(PathBuf::from),
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::Runtime;
 use crate::driver::{Activity, Timing};
 use crate::error::{Result, fail};
+use crate::log;
 use parking_lot::Mutex;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -90,9 +91,9 @@ pub fn print_profile(top: usize) {
     rows.sort_by_key(|(_, timing)| Reverse(timing.total));
 
     let shown = if top == 0 { rows.len() } else { top.min(rows.len()) };
-    crate::log::report(format!("profile: the top {shown} of {} timers", rows.len()));
-    crate::log::report(format!("{:>14} {:>10}  name", "seconds", "calls"));
+    log::report(format!("profile: the top {shown} of {} timers", rows.len()));
+    log::report(format!("{:>14} {:>10}  name", "seconds", "calls"));
     for (name, Timing { total, calls }) in &rows[..shown] {
-        crate::log::report(format!("{:>14.6} {calls:>10}  {name}", total.as_secs_f64()));
+        log::report(format!("{:>14.6} {calls:>10}  {name}", total.as_secs_f64()));
     }
 }

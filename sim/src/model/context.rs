@@ -1,12 +1,13 @@
 //! Devices and contexts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 
 use super::Driver;
 use crate::clock::Clock;
 use crate::config::ComputeMode;
 use crate::error::{Result, Status, require};
-use crate::memory::Owner;
+use crate::memory::{Owner, os};
 use crate::violation;
 
 pub struct Device {
@@ -27,6 +28,8 @@ pub struct Context {
     pub id: u64,
     pub device: usize,
     pub faulted: bool,
+    /// Keeps other processes off an exclusive device while the context lasts.
+    _lock: Option<File>,
     /// Contexts whose memory this one's kernels may use.
     pub peers: BTreeSet<u64>,
     /// By thread, and `None` for the legacy stream. Each is made at its first use.
@@ -126,9 +129,17 @@ impl Driver {
     fn start_context(&mut self, handle: u64, device: usize) -> Result {
         let mode = self.config.devices[device].compute_mode;
         require(matches!(mode, ComputeMode::Default | ComputeMode::Exclusive), Status::DEVICE_UNAVAILABLE)?;
+        let _lock = if mode == ComputeMode::Exclusive { self.lock_device(device)? } else { None };
         self.devices[device].touched = true;
         let id = self.unique_handles.take();
-        self.contexts.insert(handle, Context { id, device, ..Context::default() });
+        self.contexts.insert(handle, Context { id, device, _lock, ..Context::default() });
         Ok(())
+    }
+
+    fn lock_device(&self, device: usize) -> Result<Option<File>> {
+        let Some(folder) = &self.config.lock_folder else { return Ok(None) };
+        let file =
+            File::create(folder.join(format!("device-{device}"))).map_err(|_| Status::INVALID_VALUE)?;
+        require(os::try_lock(&file), Status::DEVICE_UNAVAILABLE).map(|()| Some(file))
     }
 }
