@@ -12,6 +12,9 @@
 /** A cudaStream_t or CUstream. NULL is the default stream, whichever one the calling file is compiled for. */
 typedef struct CUstream_st *gpumem_stream;
 
+/** For a scratch scope that may take whatever there is. */
+#define GPUMEM_NO_LIMIT ((size_t)-1)
+
 /** The legacy default stream, as cudaStreamLegacy. */
 #define GPUMEM_STREAM_LEGACY ((gpumem_stream)0x1)
 
@@ -42,6 +45,16 @@ typedef struct CUstream_st *gpumem_stream;
  * A handle on one stream's part of the arena.
  */
 typedef struct gpumem_arena gpumem_arena;
+
+/**
+ * A block cache over someone else's allocator.
+ */
+typedef struct gpumem_pool gpumem_pool;
+
+/**
+ * Temporary blocks on one stream, which are freed together.
+ */
+typedef struct gpumem_scratch gpumem_scratch;
 
 /**
  * What a call returns: GPUMEM_SUCCESS or a GPUMEM_ERROR_ value. Later versions may add errors.
@@ -147,7 +160,54 @@ typedef struct gpumem_stats {
    * Events recorded to order the reuse of memory between streams.
    */
   uint64_t events_recorded;
+  /**
+   * The live blocks, and the cache's idle ones.
+   */
+  uint64_t held_blocks;
+  /**
+   * The sizes of the blocks that gpumem_lock() has locked.
+   */
+  uint64_t locked_bytes;
+  /**
+   * Their number.
+   */
+  uint64_t locked_blocks;
 } gpumem_stats;
+
+/**
+ * Someone else's allocator.
+ *
+ * The callbacks can run on any thread, with none of the library's locks held, and may call the library. They must
+ * not throw or longjmp. `device` is an ordinal, whose context is current, or -1 under a pool.
+ */
+typedef struct gpumem_allocator {
+  /**
+   * Set this to sizeof(gpumem_allocator).
+   */
+  size_t struct_size;
+  /**
+   * Passed to each callback.
+   */
+  void *user;
+  /**
+   * Sets `*ptr` to `bytes` bytes, never zero. GPUMEM_ERROR_OUT_OF_MEMORY makes the library give up idle memory
+   * and call again.
+   */
+  gpumem_status (*allocate)(void *user, void **ptr, size_t bytes, int32_t device);
+  /**
+   * Takes a block back, with the size that `allocate` was given. After a failure the block is still live.
+   */
+  gpumem_status (*deallocate)(void *user, void *ptr, size_t bytes, int32_t device);
+  /**
+   * May be NULL. A manager's is called by gpumem_trim().
+   */
+  gpumem_status (*trim)(void *user, size_t keep_bytes);
+} gpumem_allocator;
+
+/**
+ * How much a line of the log matters: a GPUMEM_LOG_ value. Higher ones are more verbose.
+ */
+typedef int32_t gpumem_log_level;
 
 /**
  * How to choose among GPUs: a GPUMEM_SELECT_ value.
@@ -257,6 +317,11 @@ typedef struct gpumem_device_info {
 #define GPUMEM_ERROR_INTERNAL 11
 
 /**
+ * The request would pass a scratch scope's limit.
+ */
+#define GPUMEM_ERROR_SCRATCH_LIMIT 12
+
+/**
  * Device memory, from the plain or the stream calls.
  */
 #define GPUMEM_KIND_DEVICE 1
@@ -285,6 +350,26 @@ typedef struct gpumem_device_info {
  * The host: every kind of memory is ordinary memory, and a stream's work is always done.
  */
 #define GPUMEM_BACKEND_HOST 2
+
+/**
+ * What the program asked to have printed.
+ */
+#define GPUMEM_LOG_REPORT 1
+
+/**
+ * Something that the user should know, although no call failed.
+ */
+#define GPUMEM_LOG_WARNING 2
+
+/**
+ * A failed call, other than a scratch scope's refusal.
+ */
+#define GPUMEM_LOG_ERROR 3
+
+/**
+ * Pools starting, and memory given up under pressure.
+ */
+#define GPUMEM_LOG_INFO 4
 
 /**
  * The GPU with the largest share of its memory free. Each is measured through a context of its own.
@@ -379,6 +464,11 @@ gpumem_status gpumem_free_cpu(void *ptr);
 gpumem_status gpumem_malloc_array(void *ptr, size_t count, size_t element_bytes, gpumem_kind kind);
 
 /**
+ * As gpumem_malloc_array(), for an array with the `rank` extents in `dims`. Rank 0 is one element.
+ */
+gpumem_status gpumem_malloc_dims(void **ptr, const size_t *dims, size_t rank, size_t element_bytes, gpumem_kind kind);
+
+/**
  * Allocates memory on the stream's device, for the work that `stream` gets from now on, as cudaMallocAsync does.
  *
  * Other streams may use or free the block once they are ordered after this call. It is aligned to 512 bytes, is
@@ -444,6 +534,35 @@ gpumem_status gpumem_arena_release(gpumem_stream stream);
  * As gpumem_arena_release() for every stream, destroyed ones too. It waits for each device in use.
  */
 gpumem_status gpumem_arena_release_all(void);
+
+/**
+ * Opens a scope on `stream`, which may be capturing and must outlive it.
+ *
+ * The sizes of its blocks may add up to `limit_bytes`, or to anything with GPUMEM_NO_LIMIT.
+ */
+gpumem_status gpumem_scratch_create(struct gpumem_scratch **scratch, gpumem_stream stream, size_t limit_bytes);
+
+/**
+ * As gpumem_malloc_async() on the scope's stream. The scope frees the block; do not free it yourself.
+ *
+ * A request beyond the limit gets GPUMEM_ERROR_SCRATCH_LIMIT at once: nothing is flushed, waited for or logged.
+ */
+gpumem_status gpumem_scratch_malloc(struct gpumem_scratch *scratch, void **ptr, size_t bytes);
+
+/**
+ * Tells how much of the scope's limit is in use, to choose an algorithm by. Either pointer may be NULL.
+ */
+gpumem_status gpumem_scratch_get_usage(struct gpumem_scratch *scratch, size_t *used_bytes, size_t *limit_bytes);
+
+/**
+ * Frees all of the scope's blocks in the order of its stream, without waiting. The scope can be used again.
+ */
+gpumem_status gpumem_scratch_reset(struct gpumem_scratch *scratch);
+
+/**
+ * Resets the scope and closes it. NULL is accepted.
+ */
+gpumem_status gpumem_scratch_destroy(struct gpumem_scratch *scratch);
 
 /**
  * Sets `bytes` bytes of any of the library's memory to the low byte of `value`, and returns when that is done.
@@ -518,6 +637,126 @@ gpumem_status gpumem_set_option(const char *name, const char *value);
  * A buffer that is too small is an error, and the message gives the size needed.
  */
 gpumem_status gpumem_get_option(const char *name, char *value, size_t capacity);
+
+/**
+ * Keeps a device, managed or pinned block valid until it has been both freed and unlocked.
+ *
+ * Locks are not counted: locking twice is locking once. A locked block counts as live, even after its free.
+ */
+gpumem_status gpumem_lock(void *ptr);
+
+/**
+ * Ends a block's lock, if it has one. If the block has been freed meanwhile, this frees it as gpumem_free() does.
+ */
+gpumem_status gpumem_unlock(void *ptr);
+
+/**
+ * Sets `*locked` to 1 if `ptr` is a locked block, and to 0 for any other pointer.
+ */
+gpumem_status gpumem_is_locked(const void *ptr, int32_t *locked);
+
+/**
+ * Tells a device's live bytes as a multiple of the option pressure_threshold: above 1 is over it.
+ */
+gpumem_status gpumem_get_pressure(int32_t device, double *pressure);
+
+/**
+ * Sets `*exceeds` to whether `bytes` more live bytes would be over the option pressure_threshold.
+ */
+gpumem_status gpumem_would_exceed(int32_t device, size_t bytes, int32_t *exceeds);
+
+/**
+ * Prints a device's totals, and its blocks by size, to the log.
+ */
+gpumem_status gpumem_print_pools(int32_t device);
+
+/**
+ * Makes a device's context and pools now, which the first allocation would otherwise pay for.
+ *
+ * With an ordinal, the thread's current context stays as it is.
+ */
+gpumem_status gpumem_device_start(int32_t device);
+
+/**
+ * Waits for a device and gives back all of its idle memory. The next use starts its pools again.
+ *
+ * If device blocks are still live, they stay valid, and the result is GPUMEM_ERROR_INVALID_VALUE with their number.
+ */
+gpumem_status gpumem_device_shutdown(int32_t device);
+
+/**
+ * Makes a pool that gets its blocks from `native`, which is copied. It needs no GPU.
+ *
+ * The pool never touches its memory and waits for nothing: a block must be unused when it is freed. It obeys the
+ * options size_step, cache_after, hold_factor and idle_seconds.
+ */
+gpumem_status gpumem_pool_create(struct gpumem_pool **pool, const struct gpumem_allocator *native);
+
+/**
+ * Takes an idle block of the pool, or a new one from its allocator.
+ */
+gpumem_status gpumem_pool_malloc(struct gpumem_pool *pool, void **ptr, size_t bytes);
+
+/**
+ * Returns a block to the pool that it came from. NULL is accepted.
+ */
+gpumem_status gpumem_pool_free(struct gpumem_pool *pool, void *ptr);
+
+/**
+ * Gives idle blocks back to the pool's allocator, until at most `keep_bytes` of them are left.
+ */
+gpumem_status gpumem_pool_trim(struct gpumem_pool *pool, size_t keep_bytes);
+
+/**
+ * As gpumem_get_stats(), with the pool's allocator as the driver.
+ */
+gpumem_status gpumem_pool_get_stats(struct gpumem_pool *pool, struct gpumem_stats *stats);
+
+/**
+ * Gives all idle blocks back and ends the pool. With live blocks it is an error. NULL is accepted.
+ */
+gpumem_status gpumem_pool_destroy(struct gpumem_pool *pool);
+
+/**
+ * Puts `manager`, which is copied, behind gpumem_malloc() and the other plain device calls. NULL removes it.
+ *
+ * A live block always goes back to the manager that made it, so `user` must last as long as its blocks. The library
+ * adds no wait to gpumem_free(); gpumem_free_async() waits for its stream. Within a callback, the plain calls reach
+ * the library's own pools. The statistics leave a manager's blocks out.
+ */
+gpumem_status gpumem_set_manager(const struct gpumem_allocator *manager);
+
+/**
+ * Allocates device memory that is new from the backend, for a manager or a pool. It is counted, and under the limit.
+ */
+gpumem_status gpumem_native_malloc(void **ptr, size_t bytes);
+
+/**
+ * Gives a block from gpumem_native_malloc() straight back to the backend, which waits as cudaFree does.
+ */
+gpumem_status gpumem_native_free(void *ptr);
+
+/**
+ * Sends the log to `callback`, up to the level `most_verbose`. With NULL, reports and warnings go to stderr.
+ *
+ * It gets one line at a time, without a newline, just before the call that caused it returns, on that thread. It may
+ * call the library, and those calls log nothing. What is printed at exit goes to stderr.
+ */
+gpumem_status gpumem_set_log_callback(void (*callback)(void *user, gpumem_log_level level, const char *line),
+                                      void *user,
+                                      gpumem_log_level most_verbose);
+
+/**
+ * Sets what is called when all idle memory is gone and an allocation is about to fail. NULL removes it.
+ *
+ * The callback may free blocks or raise the limit, and returns non-zero to have the allocation tried again. `attempt`
+ * counts from 1. It is not called for its own allocations, for CPU memory, or for sizes beyond the device or limit.
+ */
+gpumem_status gpumem_set_oom_callback(int32_t (*callback)(void *user,
+                                                          size_t bytes,
+                                                          gpumem_kind kind,
+                                                          int32_t device,
+                                                          int32_t attempt), void *user);
 
 /**
  * Chooses the process's GPU, and sets `*device` to its ordinal, or to -1 for the host backend or after an error.
@@ -659,6 +898,11 @@ static inline gpumem_status gpumem_arena_release_per_thread_(
   return gpumem_arena_release(stream ? stream : GPUMEM_STREAM_PER_THREAD);
 }
 #define gpumem_arena_release gpumem_arena_release_per_thread_
+static inline gpumem_status gpumem_scratch_create_per_thread_(
+    struct gpumem_scratch **scratch, gpumem_stream stream, size_t limit_bytes) {
+  return gpumem_scratch_create(scratch, stream ? stream : GPUMEM_STREAM_PER_THREAD, limit_bytes);
+}
+#define gpumem_scratch_create gpumem_scratch_create_per_thread_
 static inline gpumem_status gpumem_memset_async_per_thread_(
     void *ptr, int32_t value, size_t bytes, gpumem_stream stream) {
   return gpumem_memset_async(ptr, value, bytes, stream ? stream : GPUMEM_STREAM_PER_THREAD);

@@ -1,7 +1,6 @@
-//! The one error type, and the one way to speak to the user without failing a call.
+//! The one error type.
 
 use std::fmt;
-use std::io::Write;
 
 /// The result of anything that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -22,6 +21,9 @@ pub enum Cause {
     ContextBroken,
     OptionFixed,
     Internal,
+    ScratchLimit,
+    /// One of the user's callbacks returned this status.
+    Callback(i32),
 }
 
 /// A failure and its message. Boxed, so that a `Result` stays in registers on the warm path.
@@ -68,8 +70,8 @@ impl fmt::Display for Error {
 
 /// Returns an `Error` with a formatted message from the enclosing function.
 macro_rules! fail {
-    ($cause:ident, $($message:tt)+) => {
-        return Err($crate::error::Error::new($crate::error::Cause::$cause, format!($($message)+)))
+    ($cause:ident $(($detail:expr))?, $($message:tt)+) => {
+        return Err($crate::error::Error::new($crate::error::Cause::$cause $(($detail))?, format!($($message)+)))
     };
 }
 pub(crate) use fail;
@@ -81,10 +83,4 @@ pub fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if error.is_out_of_memory() => Ok(None),
         Err(error) => Err(error),
     }
-}
-
-/// Prints one line on stderr in one write, so that the lines of several ranks do not interleave.
-pub fn warn(message: impl fmt::Display) {
-    // A closed stderr is no reason to fail an allocation.
-    let _ = std::io::stderr().write_all(format!("gpumem: {message}\n").as_bytes());
 }

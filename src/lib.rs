@@ -6,6 +6,7 @@
 mod driver;
 mod error;
 mod ffi;
+mod log;
 mod pool;
 mod range;
 mod runtime;

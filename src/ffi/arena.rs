@@ -1,18 +1,13 @@
 //! Arena handles, and releasing the arena's memory.
 
-use super::boundary::{Out, allocation, deallocation, guard};
+use super::boundary::{allocation, creation, deallocation, destruction, guard, token};
 use super::status::gpumem_status;
 use super::stream::{gpumem_stream, trusted};
-use crate::runtime::handles::{self, Token};
-use crate::runtime::{control, stream};
+use crate::runtime::{control, handles, stream};
 use std::ffi::c_void;
 
 /// A handle on one stream's part of the arena.
 pub struct gpumem_arena;
-
-fn token(arena: *mut gpumem_arena) -> Token {
-    Token(arena as u64)
-}
 
 /// Makes a handle whose calls do what the stream calls do on `stream`, without asking the driver about it each time.
 ///
@@ -23,12 +18,8 @@ pub unsafe extern "C" fn gpumem_arena_create(
     arena: *mut *mut gpumem_arena,
     stream: gpumem_stream,
 ) -> gpumem_status {
-    guard("gpumem_arena_create", || {
-        // SAFETY: the C caller vouches for `arena`, and promises that `stream` outlives the handle's use.
-        let (arena, stream) = unsafe { (Out::new(arena, "arena")?, trusted(stream)) };
-        arena.set(std::ptr::null_mut());
-        handles::create(stream).map(|token| arena.set(token.0 as *mut gpumem_arena))
-    })
+    // SAFETY: the C caller vouches for `arena`, and promises that `stream` outlives the handle's use.
+    unsafe { creation("gpumem_arena_create", arena, "arena", || handles::create(trusted(stream))) }
 }
 
 /// As gpumem_malloc_async() on the handle's stream.
@@ -56,7 +47,7 @@ pub extern "C" fn gpumem_arena_free(arena: *mut gpumem_arena, ptr: *mut c_void) 
 /// Ends a handle. Its live blocks stay valid until they are freed some other way. NULL is accepted.
 #[unsafe(no_mangle)]
 pub extern "C" fn gpumem_arena_destroy(arena: *mut gpumem_arena) -> gpumem_status {
-    guard("gpumem_arena_destroy", || if arena.is_null() { Ok(()) } else { handles::destroy(token(arena)) })
+    destruction("gpumem_arena_destroy", arena, handles::destroy)
 }
 
 /// Waits for `stream`, which must not be capturing, and gives its idle memory back to the driver.

@@ -2,6 +2,8 @@
 
 use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
 use crate::error::{Cause, Error, Result, fail};
+use crate::log::{self, Level};
+use crate::runtime::tokens::Token;
 use crate::units::Address;
 use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_char, c_void};
@@ -18,7 +20,10 @@ thread_local! {
 #[inline(always)]
 pub fn guard(function: &'static str, body: impl FnOnce() -> Result<()>) -> gpumem_status {
     match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => GPUMEM_SUCCESS,
+        Ok(Ok(())) => {
+            log::flush();
+            GPUMEM_SUCCESS
+        }
         Ok(Err(error)) => report(function, error),
         Err(panic) => report_panic(function, panic),
     }
@@ -37,6 +42,11 @@ fn report_panic(function: &str, panic: Box<dyn std::any::Any + Send>) -> gpumem_
 #[cold]
 fn report(function: &str, error: Error) -> gpumem_status {
     let mut message = format!("{function}: {error}");
+    // The callback may make calls that fail, so it comes before this call's message is stored.
+    if error.cause() != Cause::ScratchLimit {
+        log::log(Level::Error, &message);
+    }
+    log::flush();
     while message.len() >= MESSAGE_CAPACITY {
         message.pop();
     }
@@ -102,6 +112,52 @@ pub unsafe fn allocation(
         ptr.set(std::ptr::null_mut());
         allocate().map(|address| ptr.set(address.0 as *mut c_void))
     })
+}
+
+/// The body of an entry point that sets `*out` to one value.
+///
+/// # Safety
+/// `out` is NULL or writable.
+pub unsafe fn answer<T>(
+    function: &'static str,
+    out: *mut T,
+    name: &str,
+    find: impl FnOnce() -> Result<T>,
+) -> gpumem_status {
+    // SAFETY: the caller vouches for the pointer.
+    guard(function, || unsafe { Out::new(out, name) }.and_then(|out| find().map(|value| out.set(value))))
+}
+
+/// The body of an entry point that makes a handle: `*out` becomes that, or NULL after any failure.
+///
+/// # Safety
+/// `out` is NULL or writable.
+pub unsafe fn creation<T>(
+    function: &'static str,
+    out: *mut *mut T,
+    name: &str,
+    create: impl FnOnce() -> Result<Token>,
+) -> gpumem_status {
+    guard(function, || {
+        // SAFETY: the caller vouches for the pointer.
+        let out = unsafe { Out::new(out, name) }?;
+        out.set(std::ptr::null_mut());
+        create().map(|token| out.set(token.0 as *mut T))
+    })
+}
+
+/// The body of an entry point that ends a handle.
+pub fn destruction<T>(
+    function: &'static str,
+    handle: *mut T,
+    destroy: fn(Token) -> Result<()>,
+) -> gpumem_status {
+    guard(function, || if handle.is_null() { Ok(()) } else { destroy(token(handle)) })
+}
+
+#[inline(always)]
+pub fn token<T>(handle: *mut T) -> Token {
+    Token(handle as u64)
 }
 
 /// The body of a freeing entry point.

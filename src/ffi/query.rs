@@ -4,6 +4,7 @@ use super::boundary::{Out, fill_sized, guard};
 use super::plain::named_device;
 use super::status::gpumem_status;
 use crate::error::{Result, fail};
+use crate::pool::Statistics;
 use crate::runtime::{Backend, Kind, Runtime, inspect};
 use crate::units::Address;
 use std::ffi::c_void;
@@ -72,6 +73,36 @@ pub struct gpumem_stats {
     pub driver_frees: u64,
     /// Events recorded to order the reuse of memory between streams.
     pub events_recorded: u64,
+    /// The live blocks, and the cache's idle ones.
+    pub held_blocks: u64,
+    /// The sizes of the blocks that gpumem_lock() has locked.
+    pub locked_bytes: u64,
+    /// Their number.
+    pub locked_blocks: u64,
+}
+
+impl From<Statistics> for gpumem_stats {
+    fn from(now: Statistics) -> Self {
+        Self {
+            struct_size: size_of::<gpumem_stats>(),
+            live_bytes: now.live as u64,
+            idle_bytes: now.idle as u64,
+            held_bytes: now.held as u64,
+            peak_live_bytes: now.peak_live as u64,
+            peak_idle_bytes: now.peak_idle as u64,
+            peak_held_bytes: now.peak_held as u64,
+            live_blocks: now.live_blocks() as u64,
+            allocations: now.allocations as u64,
+            frees: now.frees as u64,
+            hits: now.hits() as u64,
+            driver_allocations: now.driver_allocations as u64,
+            driver_frees: now.driver_frees as u64,
+            events_recorded: now.events as u64,
+            held_blocks: (now.live_blocks() + now.idle_blocks) as u64,
+            locked_bytes: now.locked as u64,
+            locked_blocks: now.locked_blocks as u64,
+        }
+    }
 }
 
 pub(super) fn kind_from(kind: gpumem_kind) -> Result<Kind> {
@@ -84,7 +115,7 @@ pub(super) fn kind_from(kind: gpumem_kind) -> Result<Kind> {
     })
 }
 
-fn kind_code(kind: Kind) -> gpumem_kind {
+pub(super) fn kind_code(kind: Kind) -> gpumem_kind {
     match kind {
         Kind::Device => GPUMEM_KIND_DEVICE,
         Kind::Managed => GPUMEM_KIND_MANAGED,
@@ -153,25 +184,7 @@ pub unsafe extern "C" fn gpumem_get_stats(
     device: i32,
     stats: *mut gpumem_stats,
 ) -> gpumem_status {
-    let read = || {
-        let now = inspect::statistics(kind_from(kind)?, named_device(device))?;
-        Ok(gpumem_stats {
-            struct_size: size_of::<gpumem_stats>(),
-            live_bytes: now.live as u64,
-            idle_bytes: now.idle as u64,
-            held_bytes: now.held as u64,
-            peak_live_bytes: now.peak_live as u64,
-            peak_idle_bytes: now.peak_idle as u64,
-            peak_held_bytes: now.peak_held as u64,
-            live_blocks: now.live_blocks() as u64,
-            allocations: now.allocations as u64,
-            frees: now.frees as u64,
-            hits: now.hits() as u64,
-            driver_allocations: now.driver_allocations as u64,
-            driver_frees: now.driver_frees as u64,
-            events_recorded: now.events as u64,
-        })
-    };
+    let read = || inspect::statistics(kind_from(kind)?, named_device(device)).map(Into::into);
     // SAFETY: the C caller vouches for `stats`.
     guard("gpumem_get_stats", || unsafe { fill_sized(stats, "stats", read) })
 }

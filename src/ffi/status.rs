@@ -42,6 +42,9 @@ pub const GPUMEM_ERROR_OPTION_FIXED: gpumem_status = 10;
 /// A bug in libgpumem.
 pub const GPUMEM_ERROR_INTERNAL: gpumem_status = 11;
 
+/// The request would pass a scratch scope's limit.
+pub const GPUMEM_ERROR_SCRATCH_LIMIT: gpumem_status = 12;
+
 pub(super) fn status_of(cause: Cause) -> gpumem_status {
     match cause {
         Cause::InvalidValue => GPUMEM_ERROR_INVALID_VALUE,
@@ -54,6 +57,8 @@ pub(super) fn status_of(cause: Cause) -> gpumem_status {
         Cause::Driver | Cause::Exiting => GPUMEM_ERROR_DRIVER,
         Cause::ContextBroken => GPUMEM_ERROR_CONTEXT_BROKEN,
         Cause::OptionFixed => GPUMEM_ERROR_OPTION_FIXED,
+        Cause::ScratchLimit => GPUMEM_ERROR_SCRATCH_LIMIT,
+        Cause::Callback(status) => status,
         Cause::Internal => GPUMEM_ERROR_INTERNAL,
     }
 }
@@ -87,7 +92,8 @@ pub extern "C" fn gpumem_status_name(status: gpumem_status) -> *const c_char {
         GPUMEM_ERROR_DRIVER,
         GPUMEM_ERROR_CONTEXT_BROKEN,
         GPUMEM_ERROR_OPTION_FIXED,
-        GPUMEM_ERROR_INTERNAL
+        GPUMEM_ERROR_INTERNAL,
+        GPUMEM_ERROR_SCRATCH_LIMIT
     );
     name.as_ptr().cast()
 }

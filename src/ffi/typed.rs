@@ -1,11 +1,10 @@
 //! Arrays. The header's typed forms are inline wrappers of this call, written by `tests/header.rs`.
 
-use super::boundary::allocation;
+use super::boundary::{allocation, non_null};
 use super::query::{gpumem_kind, kind_from};
 use super::status::gpumem_status;
-use crate::driver::Memory;
 use crate::error::fail;
-use crate::runtime::{Kind, cpu, plain};
+use crate::runtime::plain;
 use std::ffi::c_void;
 
 /// Allocates `count` elements of `element_bytes` each, as the plain call for that kind of memory does.
@@ -19,18 +18,36 @@ pub unsafe extern "C" fn gpumem_malloc_array(
     element_bytes: usize,
     kind: gpumem_kind,
 ) -> gpumem_status {
+    // SAFETY: the C caller vouches for `ptr`.
+    unsafe {
+        allocation("gpumem_malloc_array", ptr.cast(), || {
+            plain::allocate_array(kind_from(kind)?, &[count], element_bytes)
+        })
+    }
+}
+
+/// As gpumem_malloc_array(), for an array with the `rank` extents in `dims`. Rank 0 is one element.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gpumem_malloc_dims(
+    ptr: *mut *mut c_void,
+    dims: *const usize,
+    rank: usize,
+    element_bytes: usize,
+    kind: gpumem_kind,
+) -> gpumem_status {
+    /// More than any language allows, and less than most mistakes.
+    const HIGHEST_RANK: usize = 64;
     let allocate = || {
-        let kind = kind_from(kind)?;
-        let Some(bytes) = count.checked_mul(element_bytes) else {
-            fail!(SizeOverflow, "the size of {count} elements of {element_bytes} bytes overflows");
+        let dims = match rank {
+            0 => &[],
+            // SAFETY: the C caller vouches for `rank` extents.
+            1..=HIGHEST_RANK => {
+                non_null(dims, "dims").map(|()| unsafe { std::slice::from_raw_parts(dims, rank) })?
+            }
+            _ => fail!(InvalidValue, "rank is {rank}, and must be at most {HIGHEST_RANK}"),
         };
-        match kind {
-            Kind::Device => plain::allocate(Memory::Device, bytes, None),
-            Kind::Managed => plain::allocate(Memory::Managed, bytes, None),
-            Kind::Pinned => plain::allocate(Memory::PORTABLE_PINNED, bytes, None),
-            Kind::Cpu => cpu::allocate(bytes),
-        }
+        plain::allocate_array(kind_from(kind)?, dims, element_bytes)
     };
     // SAFETY: the C caller vouches for `ptr`.
-    unsafe { allocation("gpumem_malloc_array", ptr.cast(), allocate) }
+    unsafe { allocation("gpumem_malloc_dims", ptr, allocate) }
 }

@@ -37,6 +37,10 @@ pub struct Caps {
     pub hold_factor: f64,
     /// How long a peak stays recent, at least. It is forgotten within twice that.
     pub memory: Duration,
+    /// New cached blocks are a multiple of this.
+    pub size_step: usize,
+    /// How many frees of a size go to the driver before the cache keeps any.
+    pub cache_after: u32,
 }
 
 impl Caps {
@@ -46,6 +50,8 @@ impl Caps {
         waste_limit: Amount::Unlimited,
         hold_factor: f64::MAX,
         memory: Duration::ZERO,
+        size_step: 1,
+        cache_after: 0,
     };
 }
 

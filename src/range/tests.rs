@@ -43,10 +43,10 @@ fn check(heap: &Heap, oracle: &mut Oracle, blocks: &[Placed]) {
     let mut extents: Vec<Extent> = heap.extents_from(0).collect();
     extents.sort_by_key(|extent| extent.span.start);
     assert_eq!(extents.iter().map(|extent| extent.span).collect::<Vec<_>>(), oracle.holes());
-    assert_eq!(heap.free_bytes(), extents.iter().map(|extent| extent.span.len).sum());
+    assert_eq!(heap.free_bytes(), extents.iter().map(|extent| extent.span.len).sum::<usize>());
 
     let sealed = Epoch(heap.open_epoch().0 - 1);
-    let unsealed = extents.iter().map(|extent| extent.span.len - extent.freed_by(sealed).len).sum();
+    let unsealed: usize = extents.iter().map(|extent| extent.span.len - extent.freed_by(sealed).len).sum();
     assert_eq!(heap.unsealed_bytes(), unsealed);
     for epoch in (0..=heap.open_epoch().0).rev().take(4).map(Epoch) {
         for extent in &extents {

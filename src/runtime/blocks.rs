@@ -1,7 +1,7 @@
 //! Who owns each live block that is not in an arena.
 
 use super::Kind;
-use crate::driver::{Allocation, Memory};
+use crate::driver::Allocation;
 use crate::pool::{Block, BlockCache, Context, Graph};
 use crate::units::{Address, Span};
 use parking_lot::Mutex;
@@ -34,6 +34,8 @@ pub enum History {
     OnStream,
     /// Another process has a handle to it, which must not come to name the block's next owner.
     Exported,
+    /// The user asked for it to bypass the cache.
+    Uncached,
 }
 
 impl Entry {
@@ -52,6 +54,20 @@ impl Entry {
         }
     }
 
+    fn write_off(self) {
+        match self {
+            Self::Cached(Cached { block, cache, .. }) => cache.write_off(block),
+            Self::Cpu(allocation) => super::cpu::write_off(allocation.span()),
+        }
+    }
+
+    fn extent(&self) -> Span {
+        match self {
+            Self::Cached(cached) => cached.block.extent(),
+            Self::Cpu(allocation) => allocation.span(),
+        }
+    }
+
     /// False if the driver says that the block is gone.
     pub fn is_intact(&self) -> bool {
         let Self::Cached(cached) = self else { return true };
@@ -59,11 +75,9 @@ impl Entry {
     }
 
     pub fn kind(&self) -> Kind {
-        let Self::Cached(cached) = self else { return Kind::Cpu };
-        match cached.cache.memory {
-            Memory::Device => Kind::Device,
-            Memory::Managed => Kind::Managed,
-            Memory::Pinned(_) => Kind::Pinned,
+        match self {
+            Self::Cached(cached) => cached.cache.memory.into(),
+            Self::Cpu(_) => Kind::Cpu,
         }
     }
 }
@@ -72,11 +86,7 @@ pub fn insert(entry: Entry) -> Address {
     let address = entry.span().start;
     let displaced = LIVE.lock().insert(address, entry);
     // An address that is handed out again was freed behind the library's back.
-    match displaced {
-        Some(Entry::Cached(Cached { block, cache, .. })) => cache.write_off(block),
-        Some(Entry::Cpu(allocation)) => super::cpu::write_off(allocation.span()),
-        None => {}
-    }
+    displaced.into_iter().for_each(Entry::write_off);
     address
 }
 
@@ -97,12 +107,25 @@ pub fn around<T>(address: Address, visit: impl FnOnce(&mut Entry) -> T) -> Optio
     (start == address || entry.span().contains(address)).then(|| visit(entry))
 }
 
+pub fn for_each(visit: impl FnMut(&Entry)) {
+    LIVE.lock().values().for_each(visit);
+}
+
 /// Whether `address` is in a live block's allocation, even beyond the bytes that were asked for.
 pub fn covers(address: Address) -> bool {
-    LIVE.lock().range(..=address).next_back().is_some_and(|(_, entry)| match entry {
-        Entry::Cached(cached) => cached.block.extent().contains(address),
-        Entry::Cpu(allocation) => allocation.span().contains(address),
-    })
+    LIVE.lock().range(..=address).next_back().is_some_and(|(_, entry)| entry.extent().contains(address))
+}
+
+/// Writes off the block that covers `address`, if it has been freed behind the library's back.
+pub fn forget_if_gone(address: Address) {
+    let mut live = LIVE.lock();
+    let nearest = live.range(..=address).next_back();
+    let gone = nearest
+        .filter(|(_, entry)| entry.extent().contains(address) && !entry.is_intact())
+        .map(|(&start, _)| start);
+    let entry = gone.and_then(|start| live.remove(&start));
+    drop(live);
+    entry.into_iter().for_each(Entry::write_off);
 }
 
 /// Forgets the blocks of a context that has ended, except to let each be freed once.

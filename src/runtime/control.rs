@@ -1,12 +1,16 @@
 //! Steering the pools as a whole: trimming them, and changing their options.
 
+use super::hooks::manager;
 use super::pressure::{drain, release};
 use super::{Runtime, options};
-use crate::error::Result;
+use crate::driver::DeviceId;
+use crate::error::{Result, fail};
+use crate::units::Bytes;
 
 /// Gives back idle memory until each device, and the pinned pool, has at most `keep` bytes of it.
 pub fn trim(keep: usize) -> Result<()> {
     let runtime = Runtime::get()?;
+    manager::trim(keep)?;
     let all = runtime.living_pools();
     for account in runtime.device_accounts().chain([&runtime.pinned, &runtime.managed]) {
         drain(&all, account)?;
@@ -20,6 +24,30 @@ pub fn release_arenas() -> Result<()> {
     let all = Runtime::get()?.living_pools();
     all.iter().try_for_each(|pools| pools.arena.drain())?;
     all.iter().try_for_each(|pools| pools.arena.release(usize::MAX).map(drop))
+}
+
+pub fn start(device: Option<DeviceId>) -> Result<()> {
+    let runtime = Runtime::get()?;
+    device.map_or_else(|| runtime.current(), |device| runtime.pools_on(device)).map(drop)
+}
+
+pub fn shut_down(device: Option<DeviceId>) -> Result<()> {
+    let runtime = Runtime::get()?;
+    let device = runtime.device_or_current(device);
+    let (account, all) = (runtime.account(device)?, runtime.living_pools());
+    drain(&all, account)?;
+    release(&all, account, usize::MAX, None)?;
+    let now = account.statistics();
+    if now.live_blocks() > 0 {
+        fail!(
+            InvalidValue,
+            "device {} still has {} live blocks of {} in all",
+            device.0,
+            now.live_blocks(),
+            Bytes(now.live)
+        );
+    }
+    Ok(())
 }
 
 pub fn get_option(name: &str) -> Result<String> {

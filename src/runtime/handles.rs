@@ -1,50 +1,35 @@
 //! Arena handles: a stream that has been looked up once, so that its calls ask the driver nothing.
 
 use super::recent::Recent;
-use super::stream::Binding;
+use super::stream::{Binding, KeptStream};
+use super::tokens::{Registry, Token};
 use super::{Runtime, plain};
 use crate::driver::Stream;
 use crate::error::{Result, fail};
 use crate::units::Address;
-use parking_lot::Mutex;
-use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread::ThreadId;
-
-/// A handle is a number and not an address, so a stale or wild one is an error and never a crash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Token(pub u64);
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 #[derive(Clone)]
 struct Handle {
     binding: Binding,
-    stream: Stream,
-    /// The only thread that may use the handle, if its stream is that thread's own.
-    thread: Option<ThreadId>,
+    kept: KeptStream,
     open: Arc<AtomicBool>,
 }
 
-static OPEN: Mutex<BTreeMap<Token, Handle>> = Mutex::new(BTreeMap::new());
+static OPEN: Registry<Handle> = Registry::new("an arena handle");
 
 thread_local! {
     static RECENT: Recent<Handle> = const { Recent::new() };
 }
 
 pub fn create(stream: Stream) -> Result<Token> {
-    // Far from NULL, from small integers and from any address.
-    static NEXT: AtomicU64 = AtomicU64::new(0x6770 << 48);
     let binding = Runtime::get()?.bind_running(stream)?;
-    let thread = (stream == Stream::PER_THREAD).then(|| std::thread::current().id());
-    let token = Token(NEXT.fetch_add(1, Relaxed));
-    OPEN.lock().insert(token, Handle { binding, stream, thread, open: Arc::new(AtomicBool::new(true)) });
-    Ok(token)
+    Ok(OPEN.insert(Handle { binding, kept: KeptStream::new(stream), open: Arc::new(AtomicBool::new(true)) }))
 }
 
 pub fn destroy(token: Token) -> Result<()> {
-    let Some(handle) = OPEN.lock().remove(&token) else { return unknown(token) };
-    handle.open.store(false, Relaxed);
-    Ok(())
+    OPEN.remove(token).map(|handle| handle.open.store(false, Relaxed))
 }
 
 #[inline(always)]
@@ -54,12 +39,12 @@ fn warm<T>(token: Token, work: impl FnOnce(&Handle) -> Option<T>) -> Option<T> {
 
 #[inline(always)]
 pub fn allocate_warm(token: Token, bytes: usize) -> Option<Address> {
-    warm(token, |handle| handle.binding.lane.allocate(bytes, handle.stream))
+    warm(token, |handle| handle.binding.lane.allocate(bytes, handle.kept.stream))
 }
 
 #[cold]
 pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
-    let Handle { binding, stream, .. } = find(token)?;
+    let Handle { binding, kept: KeptStream { stream, .. }, .. } = find(token)?;
     if binding.pools.context.has_ended()? {
         fail!(InvalidValue, "the arena's context has been reset or destroyed");
     }
@@ -69,12 +54,12 @@ pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
 /// False if `free` is needed.
 #[inline(always)]
 pub fn free_warm(token: Token, address: Address) -> bool {
-    warm(token, |handle| handle.binding.free_own(address, handle.stream).ok()) == Some(true)
+    warm(token, |handle| handle.binding.free_own(address, handle.kept.stream).ok()) == Some(true)
 }
 
 #[cold]
 pub fn free(token: Token, address: Address) -> Result<()> {
-    let Handle { binding, stream, .. } = find(token)?;
+    let Handle { binding, kept: KeptStream { stream, .. }, .. } = find(token)?;
     plain::free_with(address, |runtime| {
         Ok(!binding.pools.context.has_ended()? && binding.free(runtime, address, stream)?)
     })
@@ -84,14 +69,8 @@ fn find(token: Token) -> Result<Handle> {
     if let Some(handle) = warm(token, |handle| Some(handle.clone())) {
         return Ok(handle);
     }
-    let Some(handle) = OPEN.lock().get(&token).cloned() else { return unknown(token) };
-    if handle.thread.is_some_and(|owner| owner != std::thread::current().id()) {
-        fail!(InvalidValue, "the arena is on another thread's per-thread stream");
-    }
+    let handle = OPEN.get(token)?;
+    handle.kept.here()?;
     Recent::put(&RECENT, token.0, handle.clone());
     Ok(handle)
-}
-
-fn unknown<T>(token: Token) -> Result<T> {
-    fail!(InvalidValue, "{:#x} is not an arena handle, or has been destroyed", token.0)
 }

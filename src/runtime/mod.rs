@@ -81,14 +81,19 @@ impl Runtime {
             return Ok(runtime);
         }
         crate::driver::process::stay_loaded();
-        // The options' lock is also what makes one thread do the starting.
+        // No lock is held while loading: another thread may be in a library's constructor, holding the loader's lock
+        // and wanting ours. So racing threads each load, and the first to finish wins.
+        let wanted = options::lock().gpu;
+        let cuda = (wanted != Gpu::Never).then(Cuda::load);
         let options = options::lock();
-        match RUNTIME.get() {
-            Some(runtime) => Ok(runtime),
-            None => Self::start(&options)
-                .map(|runtime| RUNTIME.get_or_init(|| runtime))
-                .inspect(|_| report::begin()),
+        if RUNTIME.get().is_some() || options.gpu != wanted {
+            drop(options);
+            return Self::get();
         }
+        let runtime = Self::start(&options, cuda).map(|runtime| RUNTIME.get_or_init(|| runtime))?;
+        drop(options);
+        report::begin();
+        Ok(runtime)
     }
 
     #[inline]
@@ -96,8 +101,8 @@ impl Runtime {
         RUNTIME.get()
     }
 
-    fn start(options: &Options) -> Result<Self> {
-        let (driver, backend): (&'static dyn Driver, _) = match (options.gpu != Gpu::Never).then(Cuda::load) {
+    fn start(options: &Options, cuda: Option<Result<Cuda>>) -> Result<Self> {
+        let (driver, backend): (&'static dyn Driver, _) = match cuda {
             None => (&Host, Backend::Host),
             Some(Ok(cuda)) => (Box::leak(Box::new(cuda)), Backend::Cuda),
             Some(Err(error)) if options.gpu == Gpu::Optional => {

@@ -2,9 +2,10 @@
 
 use super::blocks::{self, Cached, Entry, History};
 use super::contexts::Pools;
+use super::hooks::manager;
 use super::options::{Free, Pool};
 use super::stream::Binding;
-use super::{Kind, Runtime, harmless_at_exit, inspect, report};
+use super::{Kind, Runtime, cpu, harmless_at_exit, inspect, report};
 use crate::driver::host::Host;
 use crate::driver::{DeviceId, Driver, Memory, Refusable, Stream};
 use crate::error::{Result, fail};
@@ -20,7 +21,24 @@ static OPEN_CAPTURES: RwLock<i32> = RwLock::new(0);
 pub fn allocate(memory: Memory, bytes: usize, device: Option<DeviceId>) -> Result<Address> {
     let runtime = Runtime::get()?;
     let pools = device.map_or_else(|| runtime.current(), |device| runtime.pools_on(device))?;
-    runtime.allocate_in(pools, memory, bytes)
+    match manager::current().filter(|_| memory == Memory::Device) {
+        Some(maker) => manager::allocate(runtime, &pools, maker, bytes),
+        None => runtime.allocate_in(pools, memory, bytes),
+    }
+}
+
+pub fn allocate_array(kind: Kind, dims: &[usize], element_bytes: usize) -> Result<Address> {
+    let product = || dims.iter().try_fold(element_bytes, |bytes, &extent| bytes.checked_mul(extent));
+    let Some(bytes) = (if dims.contains(&0) { Some(0) } else { product() }) else {
+        let extents: Vec<_> = dims.iter().map(usize::to_string).collect();
+        fail!(SizeOverflow, "the size of {} elements of {element_bytes} bytes overflows", extents.join(" x "))
+    };
+    match kind {
+        Kind::Device => allocate(Memory::Device, bytes, None),
+        Kind::Managed => allocate(Memory::Managed, bytes, None),
+        Kind::Pinned => allocate(Memory::PORTABLE_PINNED, bytes, None),
+        Kind::Cpu => cpu::allocate(bytes),
+    }
 }
 
 /// The pitch for rows of `row_bytes`, and the bytes for `rows` of them.
@@ -90,7 +108,7 @@ pub(super) fn free_cached(
         intact => Ok((intact, cached.cache.context.has_ended()?)),
     };
     let (cached, outcome) = match check(&cached) {
-        Ok((true, false)) => match free(cached) {
+        Ok((true, false)) => match free(cached.judged()) {
             Ok(()) => return Ok(true),
             Err((cached, error)) => (cached, Err(error)),
         },
@@ -127,9 +145,17 @@ impl Cached {
         cache.discard(block, stream).map_err(|(block, error)| (Self { block, cache, graph, history }, error))
     }
 
+    /// Marks a block of a size that has not yet earned a place in the cache.
+    fn judged(mut self) -> Self {
+        if self.history == History::Plain && !self.cache.wants(&self.block) {
+            self.history = History::Uncached;
+        }
+        self
+    }
+
     /// Whether a free gives the block to the driver at once.
     pub(super) fn goes_to_driver(&self) -> bool {
-        (!self.cache.keeps_blocks || self.history == History::Exported)
+        (!self.cache.keeps_blocks || matches!(self.history, History::Exported | History::Uncached))
             && self.graph.as_ref().is_none_or(Graph::is_released)
     }
 }
@@ -166,12 +192,15 @@ impl Runtime {
 
     /// False if there is no such block.
     pub(super) fn try_free(&self, address: Address) -> Result<bool> {
-        Ok(free_cached(address, is_device_family, |cached| self.free_after_work(cached))?
+        Ok(self.intercept_free(address, is_device_family, None)?
+            || free_cached(address, is_device_family, |cached| self.free_after_work(cached))?
             || free_in_arena(self, address)?)
     }
 
     pub(super) fn try_free_pinned(&self, address: Address) -> Result<bool> {
-        free_cached(address, |kind| kind == Kind::Pinned, |cached| self.free_after_work(cached))
+        let is_pinned = |kind| kind == Kind::Pinned;
+        Ok(self.intercept_free(address, is_pinned, None)?
+            || free_cached(address, is_pinned, |cached| self.free_after_work(cached))?)
     }
 
     pub(super) fn free_after_work(&self, cached: Cached) -> Refusable<Cached> {

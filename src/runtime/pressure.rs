@@ -2,8 +2,10 @@
 
 use super::Runtime;
 use super::contexts::Pools;
+use super::hooks::out_of_memory;
 use crate::driver::Memory;
 use crate::error::{Cause, Error, Result, unless_full};
+use crate::log::{Level, log};
 use crate::pool::{Account, Arena, BlockCache, Context, Fit};
 use crate::units::Bytes;
 use std::sync::Arc;
@@ -26,10 +28,32 @@ impl Runtime {
             return Err(self.out_of_memory(cache, bytes));
         }
         let mut attempt = |fit| unless_full(attempt(fit));
-        if let Some(done) = attempt(Fit::Roomy)? {
-            return Ok(done);
+        for number in 1.. {
+            if let Some(done) = attempt(Fit::Roomy)? {
+                return Ok(done);
+            }
+            let device = cache.context.device;
+            log(
+                Level::Info,
+                format_args!("giving up idle memory for {} on device {}", Bytes(bytes), device.0),
+            );
+            if let Some(done) = self.relieve(cache, bytes, own, &mut attempt)? {
+                return Ok(done);
+            }
+            if !out_of_memory::wants_retry(bytes, cache.memory.into(), device, number) {
+                break;
+            }
         }
+        Err(self.out_of_memory(cache, bytes))
+    }
 
+    fn relieve<T>(
+        &self,
+        cache: &BlockCache,
+        bytes: usize,
+        own: Option<&Arena>,
+        mut attempt: impl FnMut(Fit) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let account = if cache.memory.is_pinned() { &cache.account } else { &cache.context.account };
         let all = self.living_pools();
         for wait in [false, true] {
@@ -40,7 +64,7 @@ impl Runtime {
             if (wait || released > 0)
                 && let Some(done) = attempt(Fit::Roomy)?
             {
-                return Ok(done);
+                return Ok(Some(done));
             }
         }
         for _ in 0..ROUNDS {
@@ -48,14 +72,14 @@ impl Runtime {
             let released = release(&all, account, usize::MAX, None)?;
             for fit in [Fit::Roomy, Fit::Exact] {
                 if let Some(done) = attempt(fit)? {
-                    return Ok(done);
+                    return Ok(Some(done));
                 }
             }
             if released == 0 {
                 break;
             }
         }
-        Err(self.out_of_memory(cache, bytes))
+        Ok(None)
     }
 
     /// The context must be current.
@@ -133,6 +157,9 @@ pub(super) fn release(
     Ok(released)
 }
 
-fn caches_of<'a>(pools: &'a Pools, account: &'a Arc<Account>) -> impl Iterator<Item = &'a Arc<BlockCache>> {
+pub(super) fn caches_of<'a>(
+    pools: &'a Pools,
+    account: &'a Arc<Account>,
+) -> impl Iterator<Item = &'a Arc<BlockCache>> {
     pools.caches().filter(|cache| Arc::ptr_eq(&cache.account, account))
 }

@@ -6,7 +6,8 @@ use super::inspect::is_in_arena;
 use super::options::Free;
 use super::{Backend, Kind, Runtime, cpu, harmless_at_exit, inspect, pressure};
 use crate::driver::{Memory, Stream};
-use crate::error::{Result, warn};
+use crate::error::Result;
+use crate::log::warn;
 use crate::units::Address;
 use gpumem_link::{Outcome, Place};
 use std::sync::Once;
@@ -48,8 +49,9 @@ pub fn free(family: Family, address: Address) -> Result<Outcome> {
         return Ok(Outcome::Done);
     }
     if is_held(address) {
-        // The addresses of a context that has ended may be someone else's by now.
+        // The addresses of a block or a context that is gone may be someone else's by now.
         context_ended();
+        blocks::forget_if_gone(address);
     }
     if !is_held(address) {
         return Ok(Outcome::NotOurs);

@@ -11,6 +11,7 @@ use crate::pool::{Adoption, Fit, Freed, Lane, LaneKey};
 use crate::units::{ALIGNMENT, Address};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
+use std::thread::ThreadId;
 
 thread_local! {
     /// By stream id. An id is never reused, so an entry cannot go stale: it just stops being asked for.
@@ -24,6 +25,32 @@ thread_local! {
 pub(super) struct Binding {
     pub lane: Arc<Lane>,
     pub pools: Arc<Pools>,
+}
+
+/// A stream that a handle keeps beyond the call that brought it, which its user has promised is safe.
+#[derive(Clone, Copy)]
+pub(super) struct KeptStream {
+    pub stream: Stream,
+    /// The thread whose own stream it is, if so. To any other, the same handle means another stream.
+    thread: Option<ThreadId>,
+}
+
+impl KeptStream {
+    pub fn new(stream: Stream) -> Self {
+        Self { stream, thread: owning_thread(stream) }
+    }
+
+    /// The stream, if this thread can use it.
+    pub fn here(self) -> Result<Stream> {
+        if self.thread != owning_thread(self.stream) {
+            fail!(InvalidValue, "the handle is on another thread's per-thread stream");
+        }
+        Ok(self.stream)
+    }
+}
+
+fn owning_thread(stream: Stream) -> Option<ThreadId> {
+    (stream == Stream::PER_THREAD).then(|| std::thread::current().id())
 }
 
 #[inline(always)]
@@ -109,7 +136,7 @@ impl Runtime {
             result => result?,
         };
         let context = || self.context_handle(stream);
-        let thread = || (stream == Stream::PER_THREAD).then(|| std::thread::current().id());
+        let thread = || owning_thread(stream);
         let to_lane =
             |pools: Arc<Pools>, key, graph| pools.arena.lane(key, graph).map(|lane| Binding { lane, pools });
 
@@ -185,7 +212,8 @@ impl Binding {
 
     /// Frees any device or managed block in the order of the stream. False if there is no such block.
     pub fn free(&self, runtime: &Runtime, address: Address, stream: Stream) -> Result<bool> {
-        Ok((self.lane.key != LaneKey::Commons && self.free_own(address, stream)?)
+        Ok(runtime.intercept_free(address, plain::is_device_family, Some((self, stream)))?
+            || (self.lane.key != LaneKey::Commons && self.free_own(address, stream)?)
             || self.free_in(&self.pools, address, stream)?
             || plain::free_cached(address, plain::is_device_family, |cached| {
                 self.free_cached(runtime, cached, stream)

@@ -99,6 +99,24 @@ impl Arena {
         Adoption::Moved
     }
 
+    /// Takes the block at `address` out of its stream's lane, if it is in one.
+    pub fn move_to_commons(&self, address: Address) {
+        let mut shared = self.shared.lock();
+        if let Some(owner) = shared.owner(address).filter(|owner| owner.is_running()) {
+            roster::move_block(&mut owner.lock(), &mut self.commons.lock(), address);
+        }
+    }
+
+    /// Visits every live block, under the arena's locks.
+    pub fn for_each_block(&self, mut visit: impl FnMut(Placed)) {
+        self.shared
+            .lock()
+            .roster
+            .lanes()
+            .iter()
+            .for_each(|lane| lane.lock().heap.blocks().for_each(&mut visit));
+    }
+
     /// Frees the block at `address`, for reuse by anyone once `hold` is over. `None` if there is no such block.
     pub fn free_held(&self, address: Address, hold: Hold) -> Option<()> {
         let shared = &mut *self.shared.lock();

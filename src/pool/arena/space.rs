@@ -1,7 +1,8 @@
 //! The arena's addresses, and the memory behind them.
 
 use crate::driver::{Allocation, Mapping, Memory, Reservation};
-use crate::error::{Result, unless_full, warn};
+use crate::error::{Result, unless_full};
+use crate::log::warn;
 use crate::pool::context::Context;
 use crate::range::{Heap, Segment, Window};
 use crate::units::{ALIGNMENT, Address, Bytes, MIB, Span};

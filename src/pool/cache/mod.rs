@@ -11,12 +11,14 @@ use super::caps::RecentPeak;
 use super::context::Context;
 use super::gauge::Tally;
 use super::hold::{Hold, Limbo};
+use crate::driver::callbacks::Supplier;
 use crate::driver::{Allocation, Memory, Refusable, Stream};
 use crate::error::{Result, unless_full};
 use crate::units::{Address, Span, aligned};
 use parking_lot::{Mutex, MutexGuard};
 use shelf::Shelf;
 use sizing::Sizes;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -57,6 +59,8 @@ pub struct BlockCache {
     pub memory: Memory,
     /// False if every call goes to the driver, and the cache only keeps count.
     pub keeps_blocks: bool,
+    /// Where blocks come from, if not from the driver.
+    supplier: Option<Arc<dyn Supplier>>,
     state: Mutex<State>,
 }
 
@@ -72,6 +76,7 @@ struct State {
     /// What the blocks in use take beyond the driver's own rounding.
     waste: usize,
     recent: RecentPeak,
+    frees_by_size: BTreeMap<usize, u32>,
     /// How much memory the library could get in all, and when that was found out.
     obtainable: Option<(usize, Instant)>,
 }
@@ -87,6 +92,7 @@ impl State {
             demand: 0,
             waste: 0,
             recent: RecentPeak::new(Instant::now()),
+            frees_by_size: BTreeMap::new(),
             obtainable: None,
         }
     }
@@ -109,20 +115,26 @@ impl BlockCache {
     pub fn new(context: Arc<Context>, account: Arc<Account>, memory: Memory, keeps_blocks: bool) -> Self {
         let state = State::new();
         account.open(&state.tally);
-        Self { context, account, memory, keeps_blocks, state: Mutex::new(state) }
+        Self { context, account, memory, keeps_blocks, supplier: None, state: Mutex::new(state) }
+    }
+
+    /// A cache of the user's blocks. They are sized as pinned ones are, with the least rounding.
+    pub fn over(supplier: Arc<dyn Supplier>, context: Arc<Context>, account: Arc<Account>) -> Self {
+        Self { supplier: Some(supplier), ..Self::new(context, account, Memory::PORTABLE_PINNED, true) }
     }
 
     /// Serves a request from the shelf or the driver. The context must be current.
     pub fn allocate(&self, requested: usize, fit: Fit) -> Result<Block> {
         let exact = requested.max(1);
-        let new_block = |len| self.acquire(requested, len, || self.context.driver.allocate(self.memory, len));
+        let new_block = |len| self.acquire(requested, len, || self.obtain(len));
         if !self.keeps_blocks {
             self.release(usize::MAX)?;
-            return new_block(exact);
+            return self.allocate_new(requested);
         }
 
         let mut state = self.lock();
-        let sizes = Sizes::new(self.memory, requested, self.allowed_waste(&mut state)?);
+        let sizes = Sizes::new(self.memory, requested, self.allowed_waste(&mut state)?)
+            .stepped(self.account.caps().size_step);
         let shelved = state.shelf.take_smallest(exact, sizes.largest).or_else(|| {
             state.collect();
             state.shelf.take_smallest(exact, sizes.largest)
@@ -135,12 +147,42 @@ impl BlockCache {
 
         self.release(excess)?;
         match fit {
-            Fit::Exact => new_block(exact),
+            Fit::Exact => self.allocate_new(requested),
             Fit::Roomy => match unless_full(new_block(sizes.roomy))? {
                 Some(block) => Ok(block),
                 None => new_block(sizes.footprint),
             },
         }
+    }
+
+    /// A new block of exactly the size requested. The context must be current.
+    pub fn allocate_new(&self, requested: usize) -> Result<Block> {
+        self.acquire(requested, requested.max(1), || self.obtain(requested.max(1)))
+    }
+
+    /// Counts a free of this size, and tells whether the size has been freed often enough to be worth keeping.
+    pub fn wants(&self, block: &Block) -> bool {
+        const SIZES_REMEMBERED: usize = 1 << 16;
+        let threshold = self.account.caps().cache_after;
+        threshold == 0 || {
+            let counts = &mut self.state.lock().frees_by_size;
+            if counts.len() == SIZES_REMEMBERED {
+                counts.clear();
+            }
+            let count = counts.entry(block.extent().len).or_default();
+            *count = count.saturating_add(1);
+            *count > threshold
+        }
+    }
+
+    pub fn idle_blocks(&self) -> usize {
+        let state = self.state.lock();
+        state.shelf.sizes().len() + state.limbo.iter().count()
+    }
+
+    pub fn idle_sizes(&self) -> Vec<usize> {
+        let state = self.state.lock();
+        state.shelf.sizes().chain(state.limbo.iter().map(|allocation| allocation.span().len)).collect()
     }
 
     /// A block from the driver's own stream-ordered allocator. The context must be current.
@@ -260,11 +302,19 @@ impl BlockCache {
         Ok(self.issue(&mut state, Block { allocation, requested }))
     }
 
+    fn obtain(&self, len: usize) -> Result<Allocation> {
+        match &self.supplier {
+            Some(supplier) => supplier.supply(len),
+            None => self.context.driver.allocate(self.memory, len),
+        }
+    }
+
     fn give_back(&self, allocation: Allocation, stream: Option<Stream>) -> Refusable<Allocation> {
         let len = allocation.span().len;
-        match stream {
-            Some(stream) => self.context.driver.free_on(stream, allocation)?,
-            None => match self.context.enter() {
+        match (&self.supplier, stream) {
+            (Some(supplier), _) => supplier.take_back(allocation)?,
+            (None, Some(stream)) => self.context.driver.free_on(stream, allocation)?,
+            (None, None) => match self.context.enter() {
                 Ok(_current) => self.context.driver.free(self.memory, allocation)?,
                 Err(error) => return Err((allocation, error)),
             },

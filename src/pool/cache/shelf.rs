@@ -20,6 +20,10 @@ impl Shelf {
         self.bytes
     }
 
+    pub fn sizes(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.size_by_age.values().copied()
+    }
+
     pub fn contains(&self, address: Address) -> bool {
         self.size_by_address
             .range(..=address)

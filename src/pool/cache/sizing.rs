@@ -25,6 +25,12 @@ impl Sizes {
         let roomy = if class <= most { class } else { footprint };
         Self { footprint, roomy, largest: roomy.max(2 * aligned(requested)).min(most) }
     }
+
+    /// Rounds up to the user's step, whatever that wastes.
+    pub fn stepped(self, step: usize) -> Self {
+        let [footprint, roomy] = [self.footprint, self.roomy].map(|len| len.next_multiple_of(step));
+        Self { footprint, roomy, largest: self.largest.max(roomy) }
+    }
 }
 
 /// The driver gives a device block over 1 MiB whole pages, and packs smaller ones into shared pages. What is left

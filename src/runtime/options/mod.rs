@@ -4,12 +4,14 @@ mod values;
 
 pub use values::{Free, Gpu, Pool};
 
-use crate::error::{Result, fail, warn};
+use crate::error::{Result, fail};
+use crate::log::warn;
 use crate::pool::{Amount, Caps};
+use crate::units::ALIGNMENT;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::LazyLock;
 use std::time::Duration;
-use values::{Factor, Value};
+use values::{Factor, Step, Value};
 
 const PREFIX: &str = "gpumem_";
 
@@ -62,6 +64,9 @@ options! {
     waste_limit: Amount = Amount::Percent(5.0), AnyTime;
     hold_factor: Factor = Factor(2.0), AnyTime;
     idle_seconds: Duration = Duration::from_secs(10), AnyTime;
+    size_step: Step = Step(ALIGNMENT), AnyTime;
+    cache_after: u32 = 0, AnyTime;
+    pressure_threshold: Amount = Amount::Percent(75.0), AnyTime;
 }
 
 /// The process's options. The environment is read the first time.
@@ -107,11 +112,18 @@ impl Options {
             waste_limit: self.waste_limit,
             hold_factor: self.hold_factor.0,
             memory: self.idle_seconds,
+            size_step: self.size_step.0,
+            cache_after: self.cache_after,
         }
     }
 
     pub fn pinned_caps(&self) -> Caps {
         Caps { limit: Amount::Unlimited, idle_limit: self.pinned_idle_limit, ..self.device_caps() }
+    }
+
+    /// For a pool over the user's allocator, of whose memory no share can be worked out.
+    pub fn custom_caps(&self) -> Caps {
+        Caps { idle_limit: Amount::Unlimited, waste_limit: Amount::Unlimited, ..self.pinned_caps() }
     }
 
     /// Applies one environment variable. Names far from any option, such as `GPUMEM_ROOT`, are someone else's.

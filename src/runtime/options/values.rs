@@ -118,6 +118,39 @@ impl Value for Amount {
     }
 }
 
+/// A size that others are rounded to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step(pub usize);
+
+impl Value for Step {
+    fn parse(text: &str) -> Option<Self> {
+        let Amount::Bytes(bytes) = Amount::parse(text)? else { return None };
+        (1..=1 << 40).contains(&bytes).then_some(Self(bytes))
+    }
+
+    fn show(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn accepted() -> String {
+        "a number of bytes or a size such as 1M, from 1 to 1T".into()
+    }
+}
+
+impl Value for u32 {
+    fn parse(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+
+    fn show(&self) -> String {
+        self.to_string()
+    }
+
+    fn accepted() -> String {
+        format!("a whole number from 0 to {}", Self::MAX)
+    }
+}
+
 /// A multiplier of at least one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Factor(pub f64);

@@ -1,0 +1,84 @@
+//! Speaking to the user without failing a call.
+//!
+//! A line is often made under a lock, and the user's callback may call the library. So lines for a callback wait
+//! until the call that made them is about to return.
+
+use parking_lot::RwLock;
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// From the least to the most verbose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Report,
+    Warning,
+    Error,
+    Info,
+}
+
+pub struct Sink {
+    pub most_verbose: Level,
+    pub write: Box<dyn Fn(Level, &str) + Send + Sync>,
+}
+
+static SINK: RwLock<Option<Arc<Sink>>> = RwLock::new(None);
+static HAS_SINK: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static WAITING: RefCell<Vec<(Level, String)>> = const { RefCell::new(Vec::new()) };
+    static DELIVERING: Cell<bool> = const { Cell::new(false) };
+}
+
+pub fn set_sink(sink: Option<Sink>) {
+    let mut current = SINK.write();
+    HAS_SINK.store(sink.is_some(), Relaxed);
+    *current = sink.map(Arc::new);
+}
+
+/// One line of output that the program asked for.
+pub fn report(line: impl Display) {
+    log(Level::Report, line);
+}
+
+pub fn warn(message: impl Display) {
+    log(Level::Warning, message);
+}
+
+pub fn log(level: Level, message: impl Display) {
+    let most_verbose =
+        if HAS_SINK.load(Relaxed) { SINK.read().as_ref().map(|sink| sink.most_verbose) } else { None };
+    match most_verbose {
+        // What a callback's own calls have to say would never end.
+        Some(most) if level > most || DELIVERING.get() => {}
+        Some(_)
+            if WAITING
+                .try_with(|waiting| waiting.borrow_mut().push((level, message.to_string())))
+                .is_ok() => {}
+        _ if level <= Level::Warning => to_stderr(message),
+        _ => {}
+    }
+}
+
+/// One write, so that the lines of several ranks do not interleave. A closed stderr fails nothing.
+pub fn to_stderr(message: impl Display) {
+    let _ = std::io::stderr().write_all(format!("gpumem: {message}\n").as_bytes());
+}
+
+/// Hands this thread's waiting lines to the callback. No lock may be held.
+#[inline(always)]
+pub fn flush() {
+    #[cold]
+    fn deliver() {
+        let lines = WAITING.try_with(RefCell::take).unwrap_or_default();
+        let sink = if lines.is_empty() { return } else { SINK.read().clone() };
+        DELIVERING.set(true);
+        sink.inspect(|sink| lines.iter().for_each(|(level, line)| (sink.write)(*level, line)));
+        DELIVERING.set(false);
+    }
+    if HAS_SINK.load(Relaxed) {
+        deliver();
+    }
+}

@@ -1,0 +1,116 @@
+//! The user's own manager behind the plain device calls, and the native allocator that it can draw on.
+
+use super::FreedOn;
+use crate::driver::Memory;
+use crate::driver::callbacks::Supplier;
+use crate::error::{Result, fail};
+use crate::pool::Context;
+use crate::runtime::blocks::{self, Entry, History};
+use crate::runtime::contexts::Pools;
+use crate::runtime::inspect::Found;
+use crate::runtime::{Kind, Runtime, inspect, plain};
+use crate::units::{Address, Span};
+use parking_lot::{Mutex, RwLock};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+static MANAGER: RwLock<Option<Arc<dyn Supplier>>> = RwLock::new(None);
+
+/// The live blocks that managers made. They are kept apart from the library's own, which they may be parts of.
+static MADE: Mutex<BTreeMap<Address, Made>> = Mutex::new(BTreeMap::new());
+
+thread_local! {
+    static IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+}
+
+struct Made {
+    len: usize,
+    context: Arc<Context>,
+    maker: Arc<dyn Supplier>,
+}
+
+pub fn install(manager: Option<Arc<dyn Supplier>>) {
+    *MANAGER.write() = manager;
+}
+
+/// The manager, unless it is the one calling.
+pub(in crate::runtime) fn current() -> Option<Arc<dyn Supplier>> {
+    MANAGER.read().clone().filter(|_| !IN_CALLBACK.get())
+}
+
+fn call<T>(callback: impl FnOnce() -> T) -> T {
+    let outer = IN_CALLBACK.replace(true);
+    let result = callback();
+    IN_CALLBACK.set(outer);
+    result
+}
+
+pub(in crate::runtime) fn allocate(
+    runtime: &Runtime,
+    pools: &Pools,
+    maker: Arc<dyn Supplier>,
+    bytes: usize,
+) -> Result<Address> {
+    let context = Arc::clone(&pools.context);
+    let _current = context.enter()?;
+    let len = bytes.max(1);
+    let address = runtime.with_relief(pools.cache(Memory::Device), len, None, |_| {
+        call(|| maker.allocate(len, Some(context.device)))
+    })?;
+    runtime.divert(address);
+    MADE.lock().insert(address, Made { len: bytes, context, maker });
+    Ok(address)
+}
+
+/// Gives a block back to the manager that made it. False if none did.
+pub(super) fn free(runtime: &Runtime, address: Address, on: FreedOn) -> Result<bool> {
+    let Some(made) = MADE.lock().remove(&address) else { return Ok(false) };
+    let give_back = || {
+        match on {
+            Some((binding, stream)) if binding.lane.is_running() => {
+                runtime.driver.synchronize_stream(stream)?
+            }
+            Some(_) => fail!(
+                InvalidValue,
+                "{address:?} is a manager's block, and cannot be freed in a graph capture"
+            ),
+            None => {}
+        }
+        let _current = if made.context.has_ended()? { None } else { Some(made.context.enter()?) };
+        call(|| made.maker.free(Span { start: address, len: made.len.max(1) }, Some(made.context.device)))
+    };
+    give_back().map(|()| true).inspect_err(|_| _ = MADE.lock().insert(address, made))
+}
+
+pub(in crate::runtime) fn trim(keep: usize) -> Result<()> {
+    current().map_or(Ok(()), |manager| call(|| manager.trim(keep)))
+}
+
+pub(in crate::runtime) fn block_at(start: Address) -> Option<Found> {
+    let describe = |made: &Made| Found {
+        span: Span { start, len: made.len },
+        kind: Kind::Device,
+        context: Some(Arc::clone(&made.context)),
+    };
+    MADE.lock().get(&start).map(describe)
+}
+
+/// Device memory that is new from the backend and goes straight back to it.
+pub fn allocate_native(bytes: usize) -> Result<Address> {
+    let runtime = Runtime::get()?;
+    let cache = Arc::clone(runtime.current()?.cache(Memory::Device));
+    let block = runtime.with_relief(&cache, bytes, None, |_| cache.allocate_new(bytes))?;
+    Ok(plain::register(block, &cache, None, History::Uncached))
+}
+
+pub fn free_native(address: Address) -> Result<()> {
+    let is_native =
+        |entry: &mut Entry| matches!(entry, Entry::Cached(cached) if cached.history != History::Plain);
+    let is_other = blocks::around(address, is_native) != Some(true)
+        && inspect::block_at(address).is_some_and(|found| found.span.start == address);
+    if is_other {
+        fail!(WrongFamily, "{address:?} is a live block, but not one from gpumem_native_malloc");
+    }
+    plain::free(address)
+}

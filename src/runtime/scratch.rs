@@ -1,0 +1,87 @@
+//! Scratch scopes: many blocks on one stream, freed together.
+
+use super::Runtime;
+use super::stream::{self, KeptStream};
+use super::tokens::{Registry, Token};
+use crate::driver::Stream;
+use crate::error::{Result, fail};
+use crate::units::Address;
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+static SCOPES: Registry<Arc<Scope>> = Registry::new("a scratch scope");
+
+struct Scope {
+    stream: KeptStream,
+    limit: usize,
+    contents: Mutex<Contents>,
+}
+
+#[derive(Default)]
+struct Contents {
+    blocks: Vec<(Address, usize)>,
+    /// Their sizes, and those of the allocations in progress.
+    used: usize,
+}
+
+pub fn create(stream: Stream, limit: usize) -> Result<Token> {
+    Runtime::get()?;
+    Ok(SCOPES.insert(Arc::new(Scope { stream: KeptStream::new(stream), limit, contents: Mutex::default() })))
+}
+
+pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
+    let scope = SCOPES.get(token)?;
+    let stream = scope.stream.here()?;
+    {
+        let (used, limit) = (&mut scope.contents.lock().used, scope.limit);
+        if limit < usize::MAX && bytes > limit - *used {
+            fail!(
+                ScratchLimit,
+                "{bytes} bytes would pass the scratch scope's limit of {limit}, with {used} in use"
+            );
+        }
+        *used = used.wrapping_add(bytes);
+    }
+    let block = stream::allocate_warm(bytes, stream).map_or_else(|| stream::allocate(bytes, stream), Ok);
+    let contents = &mut *scope.contents.lock();
+    match block {
+        Ok(address) => contents.blocks.push((address, bytes)),
+        Err(_) => contents.used = contents.used.wrapping_sub(bytes),
+    }
+    block
+}
+
+/// The bytes in use, and the limit.
+pub fn usage(token: Token) -> Result<(usize, usize)> {
+    SCOPES.get(token).map(|scope| (scope.contents.lock().used, scope.limit))
+}
+
+/// Frees every block. One that the driver fails on stays, for the next try.
+pub fn reset(token: Token) -> Result<()> {
+    let scope = SCOPES.get(token)?;
+    let stream = scope.stream.here()?;
+    let blocks = std::mem::take(&mut scope.contents.lock().blocks);
+    let (mut outcome, mut freed) = (Ok(()), 0);
+    for (address, bytes) in blocks.into_iter().rev() {
+        let result = if stream::free_warm(address, stream) { Ok(()) } else { stream::free(address, stream) };
+        match &result {
+            Err(error) if error.driver_code().is_some() => {
+                scope.contents.lock().blocks.push((address, bytes))
+            }
+            _ => freed += bytes,
+        }
+        outcome = outcome.and(result);
+    }
+    let used = &mut scope.contents.lock().used;
+    *used = used.wrapping_sub(freed);
+    outcome
+}
+
+/// A scope that still has blocks after a failure stays open, so that they are not lost.
+pub fn destroy(token: Token) -> Result<()> {
+    let outcome = reset(token);
+    if SCOPES.get(token)?.contents.lock().blocks.is_empty() {
+        SCOPES.remove(token)?;
+    }
+    outcome
+}
