@@ -20,6 +20,6 @@ gpumem_add_shim(preload)
 gpumem_add_shim(magma)
 gpumem_add_command()
 
-install(FILES include/gpumem.h TYPE INCLUDE)
+install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/gpumem")
 gpumem_add_package()

@@ -18,6 +18,11 @@ function(gpumem_add_package)
     set_property(TARGET ${target} PROPERTY IMPORTED_GLOBAL TRUE)
     add_dependencies(${target} gpumem_libraries)
   endforeach()
+  get_directory_property(client_dir PARENT_DIRECTORY)
+  if(client_dir)
+    include("${templates}/gpumem-fortran.cmake")
+    _gpumem_build_fortran_after("${client_dir}" "${PROJECT_SOURCE_DIR}/include/gpumem.f90")
+  endif()
 
   set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/gpumem")
   configure_package_config_file("${templates}/gpumem-config.cmake.in" "${generated}/gpumem-config.cmake"
@@ -25,7 +30,8 @@ function(gpumem_add_package)
     PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_BINDIR)
   write_basic_package_version_file("${generated}/gpumem-config-version.cmake" COMPATIBILITY SameMajorVersion)
   install(FILES "${generated}/gpumem-config.cmake" "${generated}/gpumem-config-version.cmake"
-                "${generated}/gpumem-targets.cmake" DESTINATION "${config_dir}")
+                "${generated}/gpumem-targets.cmake" "${templates}/gpumem-fortran.cmake"
+          DESTINATION "${config_dir}")
 
   # Paths in gpumem.pc start from the file's own directory, so that the prefix can move.
   file(RELATIVE_PATH libdir_to_includedir "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

@@ -38,6 +38,18 @@ add_executable(magma_client ${source})
 target_link_options(magma_client PRIVATE LINKER:--as-needed)
 target_link_libraries(magma_client PRIVATE gpumem::magma)
 
+if(WITH_MODULE OR LANGUAGE STREQUAL Fortran)
+  # Late, and with a flag for the program that the module must be built with too.
+  enable_language(Fortran)
+  set(GPUMEM_FORTRAN_OPTIONS -fdefault-integer-8)
+  add_executable(module_client module_client.f90)
+  target_compile_options(module_client PRIVATE -fdefault-integer-8)
+  target_link_libraries(module_client PRIVATE gpumem::fortran)
+endif()
+
 enable_testing()
+if(TARGET module_client)
+  add_test(NAME module COMMAND module_client)
+endif()
 add_test(NAME command COMMAND gpumem::command run -- $<TARGET_FILE:shared_client>)
 add_test(NAME preload COMMAND env LD_PRELOAD=$<TARGET_FILE:gpumem::preload> grep -q _preload /proc/self/maps)

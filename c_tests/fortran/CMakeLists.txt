@@ -1,0 +1,88 @@
+# The Fortran module and its examples. scripts/test builds this folder with two compilers and wide default kinds.
+
+# CMake does not look for versioned names.
+if(NOT DEFINED ENV{FC})
+  find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
+endif()
+
+function(skip name platform reason)
+  add_test(NAME ${platform}/fortran/${name} COMMAND sh -c "echo '${reason}'; exit 77")
+  set_tests_properties(${platform}/fortran/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${platform};fortran")
+endfunction()
+
+if(NOT CMAKE_Fortran_COMPILER AND NOT DEFINED ENV{FC})
+  skip(all host "no Fortran compiler")
+  skip(all gpu "no Fortran compiler")
+  return()
+endif()
+
+find_package(gpumem REQUIRED)
+enable_language(Fortran)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  add_compile_options(-std=f2018 -Wall -Wextra -Werror)
+else()
+  add_compile_options(-std=f2018 -Werror)
+endif()
+
+add_library(fortran_checks STATIC checks.f90)
+target_link_libraries(fortran_checks PUBLIC gpumem::fortran)
+foreach(name arrays failures c_api stops has_gpu)
+  add_executable(fortran_${name} ${name}.f90)
+  target_link_libraries(fortran_${name} PRIVATE fortran_checks)
+endforeach()
+
+set(examples "${PROJECT_SOURCE_DIR}/../examples")
+add_executable(fortran_example "${examples}/fortran_arrays.f90")
+target_link_libraries(fortran_example PRIVATE gpumem::fortran)
+# Compiled even where there is no cuBLAS to link it to.
+add_library(fortran_cublas_objects OBJECT "${examples}/fortran_cublas.f90")
+target_link_libraries(fortran_cublas_objects PUBLIC gpumem::fortran)
+
+set(host_environment GPUMEM_GPU=no CUDA_VISIBLE_DEVICES=)
+set(sim_environment "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim" CUSIM_CAPACITY=32G)
+
+# run(<name> <platform>...): adds the test <platform>/fortran/<name> for the program fortran_<name>.
+function(run name)
+  foreach(platform IN LISTS ARGN)
+    set(command $<TARGET_FILE:fortran_${name}>)
+    if(platform STREQUAL "gpu")
+      list(PREPEND command sh -c [["$0" && "$1"]] $<TARGET_FILE:fortran_has_gpu>)
+    elseif(platform STREQUAL "sim" AND NOT GPUMEM_SIM_LIBRARY)
+      skip(${name} sim "no GPUMEM_SIM_LIBRARY")
+      continue()
+    endif()
+    add_test(NAME ${platform}/fortran/${name} COMMAND ${command})
+    set_tests_properties(${platform}/fortran/${name} PROPERTIES TIMEOUT 60 SKIP_RETURN_CODE 77
+      LABELS "${platform};fortran" ENVIRONMENT "${${platform}_environment}")
+  endforeach()
+endfunction()
+
+run(arrays sim gpu)
+run(failures host sim)
+run(c_api host sim)
+run(example host sim gpu)
+
+add_test(NAME host/fortran/stops COMMAND sh -c [["$0" 2>&1 || echo stopped]] $<TARGET_FILE:fortran_stops>)
+set_tests_properties(host/fortran/stops PROPERTIES LABELS "host;fortran"
+  PASS_REGULAR_EXPRESSION "gpumem_allocate of 'grid': shape has size 1.*stopped")
+
+# The toolkit's cuBLAS or, failing that, the one in NVIDIA's Python packages, which has only a versioned name.
+if(CMAKE_CUDA_COMPILER)
+  find_package(CUDAToolkit QUIET)
+endif()
+execute_process(
+  COMMAND python3 -c "import glob, sys; print(*(d for p in sys.path for d in glob.glob(p + '/nvidia/*')), sep=';')"
+  OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_library(cublas_LIBRARY NAMES cublas libcublas.so.13 libcublas.so.12 NAMES_PER_DIR
+  HINTS "${CUDAToolkit_LIBRARY_DIR}/.." ${packages} PATH_SUFFIXES lib64 lib)
+if(cublas_LIBRARY)
+  add_executable(fortran_cublas)
+  target_link_libraries(fortran_cublas PRIVATE fortran_cublas_objects "${cublas_LIBRARY}")
+  # It finds its own dependencies when it loads.
+  target_link_options(fortran_cublas PRIVATE LINKER:--allow-shlib-undefined)
+  cmake_path(GET cublas_LIBRARY PARENT_PATH cublas_folder)
+  set_target_properties(fortran_cublas PROPERTIES BUILD_RPATH "${cublas_folder}")
+  run(cublas gpu)
+else()
+  skip(cublas gpu "no cuBLAS")
+endif()
