@@ -19,9 +19,11 @@ pub enum Level {
     Info,
 }
 
+type Writer = Box<dyn Fn(Level, &str) + Send + Sync>;
+
 pub struct Sink {
     pub most_verbose: Level,
-    pub write: Box<dyn Fn(Level, &str) + Send + Sync>,
+    pub write: Writer,
 }
 
 static SINK: RwLock<Option<Arc<Sink>>> = RwLock::new(None);

@@ -1,8 +1,9 @@
 """What the program is started with, and what comes back. No driver is needed."""
 
 import ctypes.util
+import subprocess
 
-from support import PRELOAD, CommandTest, gpumem
+from support import COMMAND, PRELOAD, CommandTest, gpumem
 
 
 class Launch(CommandTest):
@@ -26,6 +27,19 @@ class Launch(CommandTest):
     def test_an_existing_preload_stays_first(self):
         done = gpumem("run", "printenv", "LD_PRELOAD", LD_PRELOAD="libm.so.6")
         self.assertEqual(done.stdout, f"libm.so.6:{PRELOAD}\n")
+
+    def test_an_ignored_sigpipe_stays_ignored(self):
+        for trap in ("trap '' PIPE", ":"):
+            probes = [
+                f"{trap}; {run} grep SigIgn /proc/self/status" for run in ("", '"$0" run', '"$0" run -q')
+            ]
+            self.assertEqual(
+                len({subprocess.check_output(["sh", "-c", probe, COMMAND]) for probe in probes}), 1
+            )
+
+    def test_a_linked_address_sanitizer_is_told_that_it_need_not_be_first(self):
+        done = gpumem("run", "-q", "printenv", "ASAN_OPTIONS", ASAN_OPTIONS="detect_leaks=0")
+        self.assertEqual(done.stdout, "verify_asan_link_order=0:detect_leaks=0\n")
 
     def test_flags_become_variables_and_override_inherited_ones(self):
         flags = (

@@ -72,6 +72,16 @@ CASE(a_block_that_the_driver_freed_does_not_bound_a_memset, ON_SIM) {
   CHECK_PATTERN(NULL, larger, 4 * MIB, 0x01010101);
 }
 
+CASE(the_drivers_blocks_inside_one_that_it_freed_are_forwarded, ON_SIM) {
+  char *ours = block_from(magma_malloc, 64 * MIB);
+  CU(cuMemFree_v2((CUdeviceptr)ours));
+  char *first = driver_block(4 * MIB), *second = driver_block(4 * MIB);
+  CHECK(second > ours && second < ours + 64 * MIB);
+  MAGMA(magma_free(second));
+  MAGMA(magma_free(first));
+  CHECK(!driver_knows(first) && !driver_knows(second));
+}
+
 CASE(a_block_that_the_driver_freed_is_not_pooled, ON_SIM) {
   void *ptr = block_from(magma_malloc, MIB);
   CU(cuMemFree_v2((CUdeviceptr)ptr));

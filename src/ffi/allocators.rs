@@ -61,10 +61,8 @@ impl Supplier for gpumem_allocator {
     fn allocate(&self, bytes: usize, device: Option<DeviceId>) -> Result<Address> {
         let mut ptr = std::ptr::null_mut();
         // SAFETY: the C caller vouched for the table, and `ptr` is writable.
-        outcome(
-            "allocate",
-            self.allocate.map(|call| unsafe { call(self.user, &mut ptr, bytes, ordinal(device)) }),
-        )?;
+        let status = self.allocate.map(|call| unsafe { call(self.user, &mut ptr, bytes, ordinal(device)) });
+        outcome("allocate", status)?;
         if ptr.is_null() {
             fail!(OutOfMemory, "the allocate callback gave NULL for {bytes} bytes");
         }

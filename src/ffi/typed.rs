@@ -40,9 +40,10 @@ pub unsafe extern "C" fn gpumem_malloc_dims(
     let allocate = || {
         let dims = match rank {
             0 => &[],
-            // SAFETY: the C caller vouches for `rank` extents.
             1..=HIGHEST_RANK => {
-                non_null(dims, "dims").map(|()| unsafe { std::slice::from_raw_parts(dims, rank) })?
+                non_null(dims, "dims")?;
+                // SAFETY: the C caller vouches for `rank` extents.
+                unsafe { std::slice::from_raw_parts(dims, rank) }
             }
             _ => fail!(InvalidValue, "rank is {rank}, and must be at most {HIGHEST_RANK}"),
         };

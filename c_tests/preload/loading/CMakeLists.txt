@@ -49,6 +49,8 @@ if(Python3_FOUND)
   set(python "${Python3_EXECUTABLE}" -c)
   add_loading_test(python_without_cuda PRINTS 3
     COMMAND ${python} "import ctypes, decimal\nprint(ctypes.CDLL(None).abs(-3))")
+  add_loading_test(a_probe_for_the_driver_finds_none PRINTS False
+    COMMAND ${python} "import ctypes\nprint(hasattr(ctypes.CDLL(None), 'cuGetProcAddress'))")
   add_loading_test(python_loads_the_driver_late_and_locally PRINTS ${caught}
     COMMAND ${python} "import ctypes\nexit(ctypes.CDLL('$<TARGET_FILE:churn_plug_in>').churn())")
 endif()

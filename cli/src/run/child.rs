@@ -7,6 +7,7 @@ use crate::failure::{Failure, Result};
 use libc::{c_int, pid_t, siginfo_t, sigset_t};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitCode, ExitStatus};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{io, mem, ptr};
 
 /// What users and batch systems send, besides the real-time signals.
@@ -48,6 +49,30 @@ impl Signals {
             let mut info = mem::zeroed();
             (libc::sigwaitinfo(&self.held, &mut info) > 0).then_some(info)
         }
+    }
+}
+
+static INHERITED_SIGPIPE: AtomicUsize = AtomicUsize::new(libc::SIG_DFL);
+
+/// Rust's runtime sets SIGPIPE before `main`, so what was inherited has to be read earlier.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static READ_SIGPIPE: extern "C" fn() = {
+    extern "C" fn read() {
+        // SAFETY: no handler is installed.
+        INHERITED_SIGPIPE.store(unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) }, Ordering::Relaxed);
+    }
+    read
+};
+
+/// Lets the program inherit SIGPIPE as the command did. `Command` would reset it.
+pub fn pass_on_sigpipe(command: &mut Command) {
+    // SAFETY: between fork and exec the closure only makes a system call.
+    unsafe {
+        command.pre_exec(|| {
+            libc::signal(libc::SIGPIPE, INHERITED_SIGPIPE.load(Ordering::Relaxed));
+            Ok(())
+        });
     }
 }
 

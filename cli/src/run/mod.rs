@@ -31,6 +31,7 @@ pub struct Arguments {
 pub fn main(arguments: &Arguments) -> Result<ExitCode> {
     let mut command = Command::new(&arguments.command[0]);
     command.args(&arguments.command[1..]);
+    child::pass_on_sigpipe(&mut command);
     arguments.settings.apply(&mut command)?;
     let libraries = preload_folder()?;
 

@@ -33,4 +33,9 @@ pub fn add(command: &mut Command, folder: &Path) {
     }
     list.push(folder.join(PRELOAD));
     command.env("LD_PRELOAD", list);
+
+    // Where that runtime is linked and not preloaded, it cannot be first. It has no need to be: we leave `malloc` alone.
+    let mut sanitizer = std::ffi::OsString::from("verify_asan_link_order=0:");
+    sanitizer.push(std::env::var_os("ASAN_OPTIONS").unwrap_or_default());
+    command.env("ASAN_OPTIONS", sanitizer);
 }

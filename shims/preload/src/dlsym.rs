@@ -24,13 +24,19 @@ pub fn real() -> Dlsym {
     }
 }
 
-/// Where a look-up goes. Allocators call `dlsym` while they start, so this neither allocates nor locks.
+/// Where a look-up goes. Allocators call `dlsym` while they start, so for names that are not CUDA's
+/// this neither allocates nor locks.
 unsafe extern "C" fn destination(handle: *mut c_void, name: *const c_char) -> Dlsym {
-    // The two special handles search the global scope, where the exported hooks take their turn unaided.
-    let is_library = handle != libc::RTLD_DEFAULT && handle != libc::RTLD_NEXT;
     // SAFETY: a name that is not NULL is a C string.
-    let is_cuda = !name.is_null() && unsafe { CStr::from_ptr(name) }.to_bytes().starts_with(b"cu");
-    if is_library && is_cuda { lookup::symbol } else { real() }
+    let Some(name) = (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }) else { return real() };
+    let ours = name.to_bytes().starts_with(b"cu")
+        && match handle {
+            // These two search the global scope, where the exported hooks take their turn unaided.
+            libc::RTLD_NEXT => false,
+            libc::RTLD_DEFAULT => lookup::is_hook_without_driver(name),
+            _ => true,
+        };
+    if ours { lookup::symbol } else { real() }
 }
 
 #[unsafe(naked)]

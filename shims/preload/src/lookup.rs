@@ -15,7 +15,23 @@ fn all_hooks() -> impl Iterator<Item = &'static Hook> {
     [HOOKS, memory::HOOKS, queries::HOOKS, lifetime::HOOKS, retry::HOOKS].into_iter().flatten()
 }
 
-/// `dlsym` on a library's handle.
+pub fn is_hook_without_driver(name: &CStr) -> bool {
+    all_hooks().any(|hook| hook.symbol == name) && driver_symbol(name).is_null()
+}
+
+fn is_in_this_library(address: *const c_void) -> bool {
+    let library_of = |address| {
+        // SAFETY: `info` is plain data that `dladdr` fills.
+        unsafe {
+            let mut info: libc::Dl_info = std::mem::zeroed();
+            libc::dladdr(address, &mut info);
+            info.dli_fbase
+        }
+    };
+    library_of(address) == library_of(is_in_this_library as *const c_void)
+}
+
+/// `dlsym`, where the answer may have to be changed.
 pub unsafe extern "C" fn symbol(handle: *mut c_void, name: *const c_char) -> *mut c_void {
     // SAFETY: the caller has met the conditions of `dlsym`.
     let (found, name) = unsafe { (dlsym::real()(handle, name), CStr::from_ptr(name)) };
@@ -24,6 +40,11 @@ pub unsafe extern "C" fn symbol(handle: *mut c_void, name: *const c_char) -> *mu
     }
     match all_hooks().find(|hook| hook.symbol == name) {
         Some(hook) if driver_symbol(name) == found => hook.replacement.cast_mut(),
+        // A program that probes for the driver must not be led to think that it is loaded.
+        // SAFETY: the name is a C string.
+        Some(_) if is_in_this_library(found) && is_hook_without_driver(name) => unsafe {
+            dlsym::real()(libc::RTLD_NEXT, name.as_ptr())
+        },
         Some(_) => {
             // Another library's function of the same name. The search for the driver's may have left an error.
             // SAFETY: `dlerror` has no preconditions.

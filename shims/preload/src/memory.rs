@@ -29,14 +29,13 @@ unsafe fn allocate(request: Request, bytes: usize, out: *mut usize) -> Option<Co
         return None;
     }
     let mut address = 0;
-    let code = match (Library::table()?.allocate)(request, bytes, &mut address) {
-        Outcome::Done => SUCCESS,
-        Outcome::Failed(OUT_OF_MEMORY) => OUT_OF_MEMORY,
+    match (Library::table()?.allocate)(request, bytes, &mut address) {
+        // SAFETY: the caller vouches for the pointer.
+        Outcome::Done => unsafe { out.write(address) },
+        Outcome::Failed(OUT_OF_MEMORY) => return Some(OUT_OF_MEMORY),
         _ => return None,
-    };
-    // SAFETY: the caller vouches for the pointer.
-    unsafe { out.write(address) };
-    Some(code)
+    }
+    Some(SUCCESS)
 }
 
 /// Frees a block of the pools. `None` if the driver should answer.
