@@ -1,4 +1,4 @@
-# Builds the Fortran module for gpumem::fortran. A .mod file suits only the compiler and the default kinds that
+# Builds the Fortran module for gpumem::fortran. A .mod file suits only the compiler and kinds that
 # made it, so the package has the source, and the client's build compiles it if something links to it.
 
 # _gpumem_build_fortran_after(<directory> <source>)

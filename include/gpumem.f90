@@ -869,7 +869,7 @@ contains
     type(layout), intent(inout) :: plan
     integer(c_int32_t), intent(in) :: space
     if (space == GPUMEM_DEVICE) return
-    call refuse(plan, GPUMEM_ERROR_INVALID_VALUE, "only GPUMEM_DEVICE arrays take a stream or a scratch scope")
+    call refuse(plan, GPUMEM_ERROR_INVALID_VALUE, "only GPUMEM_DEVICE arrays take a stream or a scope")
   end subroutine
 
   ! Gives the plan an address, unless it fails. Every gpumem_allocate comes through here.

@@ -1,4 +1,5 @@
-# The Fortran module and its examples. scripts/test builds this folder with two compilers and wide default kinds.
+# The Fortran module and its examples.
+# scripts/test also builds them with flang and with wide default kinds.
 
 # CMake does not look for versioned names.
 if(NOT DEFINED ENV{FC})
@@ -7,7 +8,8 @@ endif()
 
 function(skip name platform reason)
   add_test(NAME ${platform}/fortran/${name} COMMAND sh -c "echo '${reason}'; exit 77")
-  set_tests_properties(${platform}/fortran/${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${platform};fortran")
+  set_tests_properties(${platform}/fortran/${name} PROPERTIES
+    SKIP_RETURN_CODE 77 LABELS "${platform};fortran")
 endfunction()
 
 if(NOT CMAKE_Fortran_COMPILER AND NOT DEFINED ENV{FC})
@@ -71,7 +73,8 @@ if(CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit QUIET)
 endif()
 execute_process(
-  COMMAND python3 -c "import glob, sys; print(*(d for p in sys.path for d in glob.glob(p + '/nvidia/*')), sep=';')"
+  COMMAND python3 -c
+    "import glob, sys; print(*(d for p in sys.path for d in glob.glob(p + '/nvidia/*')), sep=';')"
   OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_library(cublas_LIBRARY NAMES cublas libcublas.so.13 libcublas.so.12 NAMES_PER_DIR
   HINTS "${CUDAToolkit_LIBRARY_DIR}/.." ${packages} PATH_SUFFIXES lib64 lib)
