@@ -69,6 +69,10 @@ module gpumem
   public :: gpumem_native_free
   public :: gpumem_set_log_callback
   public :: gpumem_set_oom_callback
+  public :: gpumem_annotate
+  public :: gpumem_check
+  public :: gpumem_print_blocks
+  public :: gpumem_for_each_block
   public :: gpumem_select_device
   public :: gpumem_get_device_info
   public :: gpumem_timer_start
@@ -96,6 +100,7 @@ module gpumem
   integer(c_int32_t), parameter, public :: GPUMEM_ERROR_OPTION_FIXED = 10
   integer(c_int32_t), parameter, public :: GPUMEM_ERROR_INTERNAL = 11
   integer(c_int32_t), parameter, public :: GPUMEM_ERROR_SCRATCH_LIMIT = 12
+  integer(c_int32_t), parameter, public :: GPUMEM_ERROR_CORRUPTION = 13
   integer(c_int32_t), parameter, public :: GPUMEM_KIND_DEVICE = 1
   integer(c_int32_t), parameter, public :: GPUMEM_KIND_MANAGED = 2
   integer(c_int32_t), parameter, public :: GPUMEM_KIND_PINNED = 3
@@ -149,6 +154,17 @@ module gpumem
     type(c_funptr) :: allocate = c_null_funptr
     type(c_funptr) :: deallocate = c_null_funptr
     type(c_funptr) :: trim = c_null_funptr
+  end type
+
+  type, bind(c), public :: gpumem_block
+    integer(c_size_t) :: struct_size = 56
+    type(c_ptr) :: ptr = c_null_ptr
+    integer(c_size_t) :: bytes = 0
+    integer(c_int32_t) :: kind = 0
+    integer(c_int32_t) :: device = 0
+    type(c_ptr) :: stream = c_null_ptr
+    type(c_ptr) :: label = c_null_ptr
+    type(c_ptr) :: site = c_null_ptr
   end type
 
   type, bind(c), public :: gpumem_device_info
@@ -624,6 +640,31 @@ module gpumem
       integer(c_int32_t) :: gpumem_set_oom_callback
     end function
 
+    function c_gpumem_annotate(label, file, line) bind(c, name="gpumem_annotate")
+      import
+      character(kind=c_char), intent(in) :: label(*)
+      character(kind=c_char), intent(in) :: file(*)
+      integer(c_int32_t), value :: line
+      integer(c_int32_t) :: c_gpumem_annotate
+    end function
+
+    function gpumem_check() bind(c, name="gpumem_check")
+      import
+      integer(c_int32_t) :: gpumem_check
+    end function
+
+    function gpumem_print_blocks() bind(c, name="gpumem_print_blocks")
+      import
+      integer(c_int32_t) :: gpumem_print_blocks
+    end function
+
+    function gpumem_for_each_block(visit, user) bind(c, name="gpumem_for_each_block")
+      import
+      type(c_funptr), value :: visit
+      type(c_ptr), value :: user
+      integer(c_int32_t) :: gpumem_for_each_block
+    end function
+
     function c_gpumem_select_device(use_gpu, how, device) bind(c, name="gpumem_select_device")
       import
       type(c_ptr), value :: use_gpu
@@ -751,6 +792,14 @@ contains
     manager_address = c_null_ptr
     if (present(manager)) manager_address = c_loc(manager)
     answer = c_gpumem_set_manager(manager_address)
+  end function
+
+  recursive function gpumem_annotate(label, file, line) result(answer)
+    character(len=*), intent(in) :: label
+    character(len=*), intent(in) :: file
+    integer(c_int32_t), value :: line
+    integer(c_int32_t) :: answer
+    answer = c_gpumem_annotate(to_c(label), to_c(file), line)
   end function
 
   recursive function gpumem_select_device(use_gpu, how, device) result(answer)

@@ -15,6 +15,9 @@ typedef struct CUstream_st *gpumem_stream;
 /** For a scratch scope that may take whatever there is. */
 #define GPUMEM_NO_LIMIT ((size_t)-1)
 
+/** Names the next allocation or free, with this file and line. The label may be NULL. */
+#define GPUMEM_HERE(label) gpumem_annotate((label), __FILE__, __LINE__)
+
 /** The legacy default stream, as cudaStreamLegacy. */
 #define GPUMEM_STREAM_LEGACY ((gpumem_stream)0x1)
 
@@ -210,6 +213,44 @@ typedef struct gpumem_allocator {
 typedef int32_t gpumem_log_level;
 
 /**
+ * A live block, as tracking knows it. The strings last until the visit returns, and are never NULL.
+ */
+typedef struct gpumem_block {
+  /**
+   * The size of this struct in the library that is loaded.
+   */
+  size_t struct_size;
+  /**
+   * Where the block starts.
+   */
+  void *ptr;
+  /**
+   * The size that was asked for.
+   */
+  size_t bytes;
+  /**
+   * What it is made of.
+   */
+  gpumem_kind kind;
+  /**
+   * The ordinal of its device, or -1 for CPU memory.
+   */
+  int32_t device;
+  /**
+   * The stream that it was allocated on, which may have been destroyed since. NULL for a plain call.
+   */
+  gpumem_stream stream;
+  /**
+   * Its label, or "".
+   */
+  const char *label;
+  /**
+   * Where it was allocated.
+   */
+  const char *site;
+} gpumem_block;
+
+/**
  * How to choose among GPUs: a GPUMEM_SELECT_ value.
  */
 typedef int32_t gpumem_selection;
@@ -320,6 +361,11 @@ typedef struct gpumem_device_info {
  * The request would pass a scratch scope's limit.
  */
 #define GPUMEM_ERROR_SCRATCH_LIMIT 12
+
+/**
+ * gpumem_check() found a write outside a block, or into a freed one.
+ */
+#define GPUMEM_ERROR_CORRUPTION 13
 
 /**
  * Device memory, from the plain or the stream calls.
@@ -750,13 +796,39 @@ gpumem_status gpumem_set_log_callback(void (*callback)(void *user, gpumem_log_le
  * Sets what is called when all idle memory is gone and an allocation is about to fail. NULL removes it.
  *
  * The callback may free blocks or raise the limit, and returns non-zero to have the allocation tried again. `attempt`
- * counts from 1. It is not called for its own allocations, for CPU memory, or for sizes beyond the device or limit.
+ * counts from 1. It is not called for its own allocations, or for sizes beyond the device or limit.
  */
 gpumem_status gpumem_set_oom_callback(int32_t (*callback)(void *user,
                                                           size_t bytes,
                                                           gpumem_kind kind,
                                                           int32_t device,
                                                           int32_t attempt), void *user);
+
+/**
+ * Describes this thread's next allocation or free, for tracking and traces. Without those it does nothing.
+ *
+ * The strings are copied, and either may be NULL. With no file, tracking takes a backtrace. GPUMEM_HERE(label)
+ * fills in the file and the line.
+ */
+gpumem_status gpumem_annotate(const char *label, const char *file, int32_t line);
+
+/**
+ * Waits for the devices in use, and checks every guard and every freed block that is resting.
+ *
+ * It returns GPUMEM_ERROR_CORRUPTION if damage was found now, or by any call since the last check. The details go to
+ * the log. This and the next two functions need the option `debug`.
+ */
+gpumem_status gpumem_check(void);
+
+/**
+ * Prints the live blocks to the log, grouped by where they were allocated, largest first.
+ */
+gpumem_status gpumem_print_blocks(void);
+
+/**
+ * Visits the blocks that are live now, by address, until `visit` returns non-zero. It may call the library.
+ */
+gpumem_status gpumem_for_each_block(int32_t (*visit)(void *user, const struct gpumem_block *block), void *user);
 
 /**
  * Chooses the process's GPU, and sets `*device` to its ordinal, or to -1 for the host backend or after an error.

@@ -22,6 +22,7 @@ pub enum Cause {
     OptionFixed,
     Internal,
     ScratchLimit,
+    Corruption,
     /// One of the user's callbacks returned this status.
     Callback(i32),
 }

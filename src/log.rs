@@ -59,14 +59,14 @@ pub fn log(level: Level, message: impl Display) {
             if WAITING
                 .try_with(|waiting| waiting.borrow_mut().push((level, message.to_string())))
                 .is_ok() => {}
-        _ if level <= Level::Warning => to_stderr(message),
+        _ if level <= Level::Warning => raw_to_stderr(&format!("gpumem: {message}\n")),
         _ => {}
     }
 }
 
 /// One write, so that the lines of several ranks do not interleave. A closed stderr fails nothing.
-pub fn to_stderr(message: impl Display) {
-    let _ = std::io::stderr().write_all(format!("gpumem: {message}\n").as_bytes());
+pub fn raw_to_stderr(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
 }
 
 /// Hands this thread's waiting lines to the callback. No lock may be held.

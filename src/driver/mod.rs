@@ -39,6 +39,10 @@ impl Stream {
         Self(handle.max(Self::LEGACY.0))
     }
 
+    pub fn to_raw(self) -> usize {
+        self.0
+    }
+
     /// Whether the handle means "this context's default stream" and so belongs to no context itself.
     pub fn is_default(self) -> bool {
         self == Self::LEGACY || self == Self::PER_THREAD
@@ -79,6 +83,36 @@ impl Memory {
 
     pub fn is_pinned(self) -> bool {
         matches!(self, Self::Pinned(_))
+    }
+}
+
+/// What a block is made of, as its user sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Device,
+    Managed,
+    Pinned,
+    Cpu,
+}
+
+impl From<Memory> for Kind {
+    fn from(memory: Memory) -> Self {
+        match memory {
+            Memory::Device => Self::Device,
+            Memory::Managed => Self::Managed,
+            Memory::Pinned(_) => Self::Pinned,
+        }
+    }
+}
+
+impl std::fmt::Display for Kind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Device => "device",
+            Self::Managed => "managed",
+            Self::Pinned => "pinned",
+            Self::Cpu => "CPU",
+        })
     }
 }
 
@@ -193,10 +227,20 @@ pub trait Driver: Send + Sync {
     /// As for `fill`, and as many bytes are readable at `from`.
     unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()>;
 
-    /// Fills part of a block that the library holds and has not handed out, and waits for that.
+    /// Fills part of a block that the program has no right to, and waits for that.
     fn paint(&self, span: Span, value: u8, stream: Stream) -> Result<()> {
         // SAFETY: the block is the library's, and the work is done before it can be given to anyone.
         unsafe { self.fill(span, value, stream) }.and_then(|()| self.synchronize_stream(stream))
+    }
+
+    /// Reads part of a block that the library holds.
+    fn peek(&self, span: Span, stream: Stream) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; span.len];
+        let to = Span { start: Address(bytes.as_mut_ptr() as usize), len: span.len };
+        // SAFETY: the block is the library's, and a copy to pageable memory is done when the call returns.
+        unsafe { self.copy(to, span.start, stream) }
+            .and_then(|()| self.synchronize_stream(stream))
+            .map(|()| bytes)
     }
 }
 

@@ -1,13 +1,16 @@
-//! The end of the process.
+//! The process: its libraries, and its end.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::{CStr, c_int, c_void};
 use std::sync::OnceLock;
 
-static HANDLER: OnceLock<fn()> = OnceLock::new();
+/// Gets the exit status, and may return another.
+type Handler = fn(i32) -> Option<i32>;
+
+static HANDLER: OnceLock<Handler> = OnceLock::new();
 
 unsafe extern "C" {
     fn __cxa_atexit(
-        handler: extern "C" fn(*mut c_void),
+        handler: extern "C" fn(*mut c_void, c_int),
         argument: *mut c_void,
         library: *mut c_void,
     ) -> c_int;
@@ -18,7 +21,7 @@ unsafe extern "C" {
 static FINALISER: extern "C" fn() = finalise;
 
 /// Runs `handler` at exit, after the program's and every library's destructors. It must make no CUDA call.
-pub fn at_exit(handler: fn()) {
+pub fn at_exit(handler: Handler) {
     stay_loaded();
     HANDLER.get_or_init(|| handler);
 }
@@ -38,11 +41,33 @@ pub fn stay_loaded() {
 
 /// Other libraries may be finalised after this one. What is registered during exit runs after them all.
 extern "C" fn finalise() {
-    extern "C" fn run(_: *mut c_void) {
-        let _ = HANDLER.get().map(std::panic::catch_unwind);
+    /// glibc passes the exit status as well.
+    extern "C" fn run(_: *mut c_void, status: c_int) {
+        if let Some(Ok(Some(code))) =
+            HANDLER.get().map(|handler| std::panic::catch_unwind(|| handler(status)))
+        {
+            // SAFETY: flushing the C streams is all that `exit` had left to do.
+            unsafe {
+                libc::fflush(std::ptr::null_mut());
+                libc::_exit(code);
+            }
+        }
     }
     if HANDLER.get().is_some() {
         // SAFETY: `at_exit` has called `stay_loaded`.
         unsafe { __cxa_atexit(run, std::ptr::null_mut(), std::ptr::null_mut()) };
+    }
+}
+
+/// The file name of the program or library that has code at `address`, and the offset into it.
+pub fn library_at(address: usize) -> (String, usize) {
+    // SAFETY: `info` is plain data that `dladdr` fills, with a C string if it succeeds.
+    unsafe {
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(address as *const c_void, &mut info) == 0 || info.dli_fname.is_null() {
+            return ("?".into(), address);
+        }
+        let path = CStr::from_ptr(info.dli_fname).to_string_lossy();
+        (path.rsplit('/').next().unwrap_or_default().into(), address - info.dli_fbase as usize)
     }
 }

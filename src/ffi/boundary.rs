@@ -9,7 +9,7 @@ use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-const MESSAGE_CAPACITY: usize = 1024;
+const MESSAGE_CAPACITY: usize = 4096;
 
 thread_local! {
     /// A plain array needs no destructor, so it still works in the handlers that run while a thread exits.

@@ -62,7 +62,7 @@ fn level_code(level: Level) -> gpumem_log_level {
 /// Sets what is called when all idle memory is gone and an allocation is about to fail. NULL removes it.
 ///
 /// The callback may free blocks or raise the limit, and returns non-zero to have the allocation tried again. `attempt`
-/// counts from 1. It is not called for its own allocations, for CPU memory, or for sizes beyond the device or limit.
+/// counts from 1. It is not called for its own allocations, or for sizes beyond the device or limit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpumem_set_oom_callback(
     callback: Option<

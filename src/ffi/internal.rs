@@ -13,6 +13,7 @@ use std::ffi::c_char;
 static TABLE: Table = Table {
     allocate,
     free,
+    refused,
     place,
     export,
     adjust_memory_info,
@@ -66,6 +67,13 @@ unsafe extern "C" fn free(how: Free, address: usize) -> Outcome {
         Free::Cpu => Family::Cpu,
     };
     outcome(|| shims::free(family, Address(address)))
+}
+
+extern "C" fn refused(address: usize) {
+    attempt(|| {
+        shims::refused(Address(address));
+        Ok(())
+    });
 }
 
 extern "C" fn place(address: usize) -> Place {

@@ -30,6 +30,8 @@ mod allocators;
 
 mod callbacks;
 
+mod debug;
+
 mod device;
 
 mod timers;

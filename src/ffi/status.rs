@@ -45,6 +45,9 @@ pub const GPUMEM_ERROR_INTERNAL: gpumem_status = 11;
 /// The request would pass a scratch scope's limit.
 pub const GPUMEM_ERROR_SCRATCH_LIMIT: gpumem_status = 12;
 
+/// gpumem_check() found a write outside a block, or into a freed one.
+pub const GPUMEM_ERROR_CORRUPTION: gpumem_status = 13;
+
 pub(super) fn status_of(cause: Cause) -> gpumem_status {
     match cause {
         Cause::InvalidValue => GPUMEM_ERROR_INVALID_VALUE,
@@ -59,6 +62,7 @@ pub(super) fn status_of(cause: Cause) -> gpumem_status {
         Cause::OptionFixed => GPUMEM_ERROR_OPTION_FIXED,
         Cause::ScratchLimit => GPUMEM_ERROR_SCRATCH_LIMIT,
         Cause::Callback(status) => status,
+        Cause::Corruption => GPUMEM_ERROR_CORRUPTION,
         Cause::Internal => GPUMEM_ERROR_INTERNAL,
     }
 }
@@ -93,7 +97,8 @@ pub extern "C" fn gpumem_status_name(status: gpumem_status) -> *const c_char {
         GPUMEM_ERROR_CONTEXT_BROKEN,
         GPUMEM_ERROR_OPTION_FIXED,
         GPUMEM_ERROR_INTERNAL,
-        GPUMEM_ERROR_SCRATCH_LIMIT
+        GPUMEM_ERROR_SCRATCH_LIMIT,
+        GPUMEM_ERROR_CORRUPTION
     );
     name.as_ptr().cast()
 }

@@ -45,6 +45,8 @@ pub struct Account {
     caps: Mutex<Caps>,
     held: AtomicUsize,
     events: AtomicUsize,
+    /// The bytes and blocks that debugging keeps, which are live to the pools and not to the program.
+    hidden: [AtomicUsize; 2],
     ledger: Mutex<Ledger>,
 }
 
@@ -64,8 +66,8 @@ pub struct Charge<'a> {
 
 impl Account {
     pub fn new(capacity: usize, caps: Caps) -> Self {
-        let (held, events) = Default::default();
-        Self { capacity, caps: Mutex::new(caps), held, events, ledger: Mutex::default() }
+        let (held, events, hidden) = Default::default();
+        Self { capacity, caps: Mutex::new(caps), held, events, hidden, ledger: Mutex::default() }
     }
 
     /// How much of this memory exists.
@@ -134,6 +136,16 @@ impl Account {
         self.events.fetch_add(1, Relaxed);
     }
 
+    pub fn hide(&self, bytes: usize, blocks: usize) {
+        for (hidden, more) in self.hidden.iter().zip([bytes, blocks]).filter(|(_, more)| *more != 0) {
+            hidden.fetch_add(more, Relaxed);
+        }
+    }
+
+    pub fn unhide(&self, bytes: usize, blocks: usize) {
+        self.hide(bytes.wrapping_neg(), blocks.wrapping_neg());
+    }
+
     /// Starts to count what `tally` counts.
     pub fn open(&self, tally: &Tally) {
         self.ledger.lock().gauges.push(Arc::clone(tally.gauge()));
@@ -195,6 +207,8 @@ impl Account {
             all.allocations += gauge.allocations.load(Relaxed);
             all.frees += gauge.frees.load(Relaxed);
         }
+        all.live = all.live.saturating_sub(self.hidden[0].load(Relaxed));
+        all.frees += self.hidden[1].load(Relaxed);
         all
     }
 }

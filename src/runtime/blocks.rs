@@ -34,8 +34,10 @@ pub enum History {
     OnStream,
     /// Another process has a handle to it, which must not come to name the block's next owner.
     Exported,
-    /// The user asked for it to bypass the cache.
-    Uncached,
+    /// Its size has not yet earned a place in the cache.
+    Unwanted,
+    /// From `gpumem_native_malloc`. A manager may hand out its start, so only the native free takes it.
+    Native,
 }
 
 impl Entry {
@@ -52,6 +54,10 @@ impl Entry {
             Self::Cached(cached) => Some(&cached.cache.context),
             Self::Cpu(_) => None,
         }
+    }
+
+    pub fn is_native(&self) -> bool {
+        matches!(self, Self::Cached(cached) if cached.history == History::Native)
     }
 
     fn write_off(self) {
@@ -91,11 +97,9 @@ pub fn insert(entry: Entry) -> Address {
 }
 
 /// Takes out the block that starts at `address`, if it is `wanted`. Of two racing frees, only one gets it.
-pub fn take(address: Address, wanted: impl FnOnce(Kind) -> bool) -> Option<Entry> {
+pub fn take(address: Address, wanted: impl FnOnce(&Entry) -> bool) -> Option<Entry> {
     match LIVE.lock().entry(address) {
-        std::collections::btree_map::Entry::Occupied(found) if wanted(found.get().kind()) => {
-            Some(found.remove())
-        }
+        std::collections::btree_map::Entry::Occupied(found) if wanted(found.get()) => Some(found.remove()),
         _ => None,
     }
 }
@@ -105,6 +109,10 @@ pub fn around<T>(address: Address, visit: impl FnOnce(&mut Entry) -> T) -> Optio
     let mut live = LIVE.lock();
     let (&start, entry) = live.range_mut(..=address).next_back()?;
     (start == address || entry.span().contains(address)).then(|| visit(entry))
+}
+
+pub fn is_native(address: Address) -> bool {
+    around(address, |entry| entry.is_native()) == Some(true)
 }
 
 pub fn for_each(visit: impl FnMut(&Entry)) {

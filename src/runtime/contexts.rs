@@ -2,7 +2,7 @@
 
 use super::hooks::locks;
 use super::options::Pool;
-use super::{Runtime, blocks, pressure, selection};
+use super::{Runtime, blocks, checked, pressure, selection};
 use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
 use crate::error::{Cause, Result, fail};
 use crate::log::{Level, log};
@@ -220,7 +220,7 @@ impl Runtime {
         let _changing = self.contexts.changing.lock();
         if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
             locks::forget(&pools.context);
-            blocks::bury(&pools.context, pools.arena.abandon());
+            blocks::bury(&pools.context, [checked::forget(&pools.context), pools.arena.abandon()].concat());
             pools.caches().for_each(|cache| cache.abandon());
         }
     }

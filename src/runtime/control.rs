@@ -2,7 +2,7 @@
 
 use super::hooks::manager;
 use super::pressure::{drain, release};
-use super::{Runtime, options};
+use super::{Runtime, checked, options};
 use crate::driver::DeviceId;
 use crate::error::{Result, fail};
 use crate::units::Bytes;
@@ -11,6 +11,7 @@ use crate::units::Bytes;
 pub fn trim(keep: usize) -> Result<()> {
     let runtime = Runtime::get()?;
     manager::trim(keep)?;
+    checked::release_resting();
     let all = runtime.living_pools();
     for account in runtime.device_accounts().chain([&runtime.pinned, &runtime.managed]) {
         drain(&all, account)?;
@@ -34,6 +35,7 @@ pub fn start(device: Option<DeviceId>) -> Result<()> {
 pub fn shut_down(device: Option<DeviceId>) -> Result<()> {
     let runtime = Runtime::get()?;
     let device = runtime.device_or_current(device);
+    checked::release_resting();
     let (account, all) = (runtime.account(device)?, runtime.living_pools());
     drain(&all, account)?;
     release(&all, account, usize::MAX, None)?;

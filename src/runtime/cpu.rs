@@ -1,16 +1,18 @@
 //! Ordinary host memory. The C allocator does the pooling, and no driver is needed.
 
 use super::blocks::{self, Entry};
+use super::checked::{self, Order, Request};
+use super::hooks::out_of_memory;
 use super::{Kind, inspect};
-use crate::driver::host;
+use crate::driver::{DeviceId, host};
 use crate::error::Result;
 use crate::pool::{Account, Caps, Tally};
-use crate::units::{Address, Span};
+use crate::units::{Address, MAX_BYTES, Span};
 use parking_lot::Mutex;
 use std::sync::LazyLock;
 
 /// A cache line, and the widest vector load.
-const ALIGNMENT: usize = 64;
+pub(super) const ALIGNMENT: usize = 64;
 
 static BOOKS: LazyLock<(Account, Mutex<Tally>)> = LazyLock::new(|| {
     let (account, tally) = (Account::new(host::physical_bytes(), Caps::NONE), Tally::default());
@@ -23,8 +25,23 @@ pub(super) fn account() -> &'static Account {
 }
 
 pub fn allocate(bytes: usize) -> Result<Address> {
+    let request =
+        Request { kind: Kind::Cpu, context: None, order: Order::Plain, exportable: false, cleared: false };
+    checked::allocate(request, bytes, allocate_from_system)
+}
+
+fn allocate_from_system(bytes: usize) -> Result<Address> {
     let (account, tally) = &*BOOKS;
-    let allocation = host::allocate(bytes, ALIGNMENT)?;
+    let mut attempt = 0;
+    let allocation = loop {
+        attempt += 1;
+        match host::allocate(bytes, ALIGNMENT) {
+            Err(_)
+                if bytes <= MAX_BYTES
+                    && out_of_memory::wants_retry(bytes, Kind::Cpu, DeviceId(-1), attempt) => {}
+            result => break result?,
+        }
+    };
     account.charge(bytes)?.commit(1);
     account.count_miss();
     tally.lock().allocated(bytes, 0);
@@ -36,7 +53,14 @@ pub fn free(address: Address) -> Result<()> {
 }
 
 pub(super) fn try_free(address: Address) -> bool {
-    let Some(Entry::Cpu(allocation)) = blocks::take(address, |kind| kind == Kind::Cpu) else { return false };
+    checked::free(address, |kind| kind == Kind::Cpu, Order::Plain, |address| Ok(free_to_system(address)))
+        .unwrap_or(false)
+}
+
+pub(super) fn free_to_system(address: Address) -> bool {
+    let Some(Entry::Cpu(allocation)) = blocks::take(address, |entry| entry.kind() == Kind::Cpu) else {
+        return false;
+    };
     write_off(allocation.span());
     host::free(allocation);
     true

@@ -71,6 +71,8 @@ fn find(token: Token) -> Result<Handle> {
     }
     let handle = OPEN.get(token)?;
     handle.kept.here()?;
-    Recent::put(&RECENT, token.0, handle.clone());
+    if super::checked::settings().is_none() {
+        Recent::put(&RECENT, token.0, handle.clone());
+    }
     Ok(handle)
 }

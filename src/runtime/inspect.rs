@@ -1,7 +1,8 @@
 //! Questions about pointers and about memory.
 
 use super::hooks::{locks, manager};
-use super::{Kind, Runtime, blocks, cpu, options, pressure};
+use super::{Kind, Runtime, blocks, checked, cpu, options, pressure};
+use crate::debug::{Checks, SETTINGS, tracker};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
 use crate::pool::{Account, Arena, Context, Statistics};
@@ -52,13 +53,27 @@ pub(super) fn is_in_arena(address: Address) -> bool {
         .is_some_and(|runtime| runtime.all_pools().iter().any(|pools| pools.arena.contains(address)))
 }
 
+/// A block as the program knows it: without its guards, and not at all if it is resting.
 fn find(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option<Found> {
+    if let Some(made) = manager::block_at(address) {
+        return Some(made);
+    }
+    if !SETTINGS.get().copied().flatten().is_some_and(Checks::paint) || blocks::is_native(address) {
+        return find_in_pools(address, in_arena);
+    }
+    let inside =
+        || find_in_pools(address, in_arena).and_then(|whole| checked::record_of(whole.span, whole.kind));
+    let record = tracker::get(address).or_else(|| inside().filter(|record| record.span.contains(address)))?;
+    Some(Found { span: record.span, kind: record.kind, context: record.context })
+}
+
+fn find_in_pools(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option<Found> {
     let listed = blocks::around(address, |entry| Found {
         span: entry.span(),
         kind: entry.kind(),
         context: entry.context().cloned(),
     });
-    manager::block_at(address).or(listed).or_else(|| {
+    listed.or_else(|| {
         Runtime::started()?.all_pools().iter().find_map(|pools| {
             let block = in_arena(&pools.arena)?;
             Some(Found {
@@ -73,6 +88,10 @@ fn find(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) -> Option
 /// Why a free found no block of its family at `address`.
 #[cold]
 pub(super) fn bad_free(address: Address) -> Error {
+    let is_native = blocks::is_native(address);
+    if !is_native && let Some(error) = checked::findings::explain_bad_free(address) {
+        return error;
+    }
     let Found { span, kind, .. } = match block_around(address) {
         Ok(found) => found,
         Err(error) => return error,
@@ -84,13 +103,16 @@ pub(super) fn bad_free(address: Address) -> Error {
         );
         return Error::new(Cause::InvalidPointer, message);
     }
-    let (memory, function) = match kind {
-        Kind::Device => ("device", "gpumem_free"),
-        Kind::Managed => ("managed", "gpumem_free"),
-        Kind::Pinned => ("pinned", "gpumem_free_pinned"),
-        Kind::Cpu => ("CPU", "gpumem_free_cpu"),
-    };
-    Error::new(Cause::WrongFamily, format!("{address:?} is {memory} memory: free it with {function}"))
+    let function = if is_native { "gpumem_native_free" } else { freeing_function(kind) };
+    Error::new(Cause::WrongFamily, format!("{address:?} is {kind} memory: free it with {function}"))
+}
+
+pub(super) fn freeing_function(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Device | Kind::Managed => "gpumem_free",
+        Kind::Pinned => "gpumem_free_pinned",
+        Kind::Cpu => "gpumem_free_cpu",
+    }
 }
 
 /// The block that `span` begins in, as `block_at` finds it, after checking that `span` does not run past its end.
@@ -138,13 +160,9 @@ pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
         Kind::Pinned => &runtime.pinned,
         _ => runtime.account(runtime.device_or_current(device))?,
     };
-    let all = runtime.living_pools();
     // The figures are worth having even from a broken context.
-    let _ = pressure::collect(&all, account);
-    let caches = all.iter().flat_map(|pools| pressure::caches_of(pools, account));
-    let idle_blocks = caches.map(|cache| cache.idle_blocks()).sum();
-    let (locked, locked_blocks) = locks::totals(kind, account);
-    Ok(Statistics { idle_blocks, locked, locked_blocks, ..account.statistics() })
+    let _ = pressure::collect(&runtime.living_pools(), account);
+    Ok(runtime.full_statistics(kind, account))
 }
 
 /// A device's live bytes, and the most that count as no pressure.
@@ -156,6 +174,15 @@ pub fn pressure(device: Option<DeviceId>) -> Result<(usize, usize)> {
 }
 
 impl Runtime {
+    /// An account's figures, with those that it does not keep. This asks the driver nothing.
+    pub(super) fn full_statistics(&self, kind: Kind, account: &Arc<Account>) -> Statistics {
+        let all = self.all_pools();
+        let caches = all.iter().flat_map(|pools| pressure::caches_of(pools, account));
+        let idle_blocks = caches.map(|cache| cache.idle_blocks()).sum();
+        let (locked, locked_blocks) = locks::totals(kind, account);
+        Statistics { idle_blocks, locked, locked_blocks, ..account.statistics() }
+    }
+
     /// Looking is no reason to make a context.
     pub(super) fn device_or_current(&self, device: Option<DeviceId>) -> DeviceId {
         device.unwrap_or_else(|| self.driver.current_device().unwrap_or(super::selection::default_device()))

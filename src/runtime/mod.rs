@@ -5,9 +5,11 @@
 #![forbid(unsafe_code)]
 
 mod blocks;
+pub mod checked;
 mod contexts;
 pub mod control;
 pub mod cpu;
+mod exit;
 pub mod handles;
 pub mod hooks;
 pub mod inspect;
@@ -24,9 +26,10 @@ pub mod table;
 pub mod timers;
 pub mod tokens;
 
+pub use crate::driver::Kind;
 use crate::driver::cuda::Cuda;
 use crate::driver::host::{self, Host};
-use crate::driver::{DeviceId, Driver, Memory};
+use crate::driver::{DeviceId, Driver};
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::warn;
 use crate::pool::{Account, Caps};
@@ -40,25 +43,6 @@ static RUNTIME: OnceLock<Runtime> = OnceLock::new();
 pub enum Backend {
     Cuda,
     Host,
-}
-
-/// What a block is made of, as its user sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Device,
-    Managed,
-    Pinned,
-    Cpu,
-}
-
-impl From<Memory> for Kind {
-    fn from(memory: Memory) -> Self {
-        match memory {
-            Memory::Device => Self::Device,
-            Memory::Managed => Self::Managed,
-            Memory::Pinned(_) => Self::Pinned,
-        }
-    }
 }
 
 pub struct Runtime {
@@ -93,6 +77,9 @@ impl Runtime {
         let runtime = Self::start(&options, cuda).map(|runtime| RUNTIME.get_or_init(|| runtime))?;
         drop(options);
         report::begin();
+        if checked::settings().is_none() {
+            stream::UNCHECKED.get_or_init(|| runtime.driver);
+        }
         Ok(runtime)
     }
 
@@ -116,7 +103,7 @@ impl Runtime {
         Ok(Self {
             driver,
             backend,
-            pool: options.pool,
+            pool: options.effective_pool(),
             free: options.free,
             zero: options.zero,
             devices: (0..driver.device_count()).map(|_| OnceLock::new()).collect(),

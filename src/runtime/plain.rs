@@ -1,6 +1,7 @@
 //! The calls that behave as `cudaMalloc` and `cudaFree` do.
 
 use super::blocks::{self, Cached, Entry, History};
+use super::checked::{self, Order, Request};
 use super::contexts::Pools;
 use super::hooks::manager;
 use super::options::{Free, Pool};
@@ -79,6 +80,10 @@ pub(super) fn is_device_family(kind: Kind) -> bool {
     matches!(kind, Kind::Device | Kind::Managed)
 }
 
+fn is_pinned(kind: Kind) -> bool {
+    kind == Kind::Pinned
+}
+
 /// Runs a way of freeing, which says whether it found the block, and deals with every case where it did not.
 pub(super) fn free_with(
     address: Address,
@@ -99,7 +104,15 @@ pub(super) fn free_with(
 /// Hands the cached block at `address` to `free`, and puts it back if that fails. False if there is none.
 pub(super) fn free_cached(
     address: Address,
-    wanted: impl FnOnce(Kind) -> bool,
+    wanted: fn(Kind) -> bool,
+    free: impl FnOnce(Cached) -> Refusable<Cached>,
+) -> Result<bool> {
+    free_entry(address, |entry| wanted(entry.kind()) && !entry.is_native(), free)
+}
+
+pub(super) fn free_entry(
+    address: Address,
+    wanted: impl FnOnce(&Entry) -> bool,
     free: impl FnOnce(Cached) -> Refusable<Cached>,
 ) -> Result<bool> {
     let Some(Entry::Cached(cached)) = blocks::take(address, wanted) else { return Ok(false) };
@@ -148,14 +161,15 @@ impl Cached {
     /// Marks a block of a size that has not yet earned a place in the cache.
     fn judged(mut self) -> Self {
         if self.history == History::Plain && !self.cache.wants(&self.block) {
-            self.history = History::Uncached;
+            self.history = History::Unwanted;
         }
         self
     }
 
     /// Whether a free gives the block to the driver at once.
     pub(super) fn goes_to_driver(&self) -> bool {
-        (!self.cache.keeps_blocks || matches!(self.history, History::Exported | History::Uncached))
+        (!self.cache.keeps_blocks
+            || matches!(self.history, History::Exported | History::Unwanted | History::Native))
             && self.graph.as_ref().is_none_or(Graph::is_released)
     }
 }
@@ -163,44 +177,65 @@ impl Cached {
 impl Runtime {
     pub(super) fn allocate_in(&self, pools: Arc<Pools>, memory: Memory, bytes: usize) -> Result<Address> {
         let _current = pools.context.enter()?;
-        let cache = pools.cache(memory);
-        let start = if memory == Memory::Device && self.pool == Pool::Arena {
-            Binding::commons(Arc::clone(&pools)).allocate(self, bytes, Stream::LEGACY)?
-        } else {
-            register(
-                self.with_relief(cache, bytes, None, |fit| cache.allocate(bytes, fit))?,
-                cache,
-                None,
-                History::Plain,
-            )
+        let (cache, context) = (pools.cache(memory), &pools.context);
+        let in_arena = memory == Memory::Device && self.pool == Pool::Arena;
+        let exportable = memory == Memory::Device && !in_arena;
+        let request = Request {
+            kind: memory.into(),
+            context: Some(context),
+            order: Order::Plain,
+            exportable,
+            cleared: self.zero,
         };
-        if self.zero {
-            let span = Span { start, len: bytes };
-            let cleared = match memory {
-                Memory::Device => {
-                    pools.context.side_stream().and_then(|stream| self.driver.paint(span, 0, stream))
-                }
-                Memory::Pinned(_) => Host.paint(span, 0, Stream::LEGACY),
-                // It is never a reused block.
-                Memory::Managed => Ok(()),
+        let block = checked::allocate(request, bytes, |len| {
+            let start = if in_arena {
+                Binding::commons(Arc::clone(&pools)).allocate_from_pool(self, len, Stream::LEGACY)?
+            } else {
+                register(
+                    self.with_relief(cache, len, None, |fit| cache.allocate(len, fit))?,
+                    cache,
+                    None,
+                    History::Plain,
+                )
             };
-            cleared.inspect_err(|_| _ = self.try_free(start))?;
-        }
+            self.clear_if_asked(context, memory, Span { start, len })
+                .inspect_err(|_| _ = self.free_to_pool(start))?;
+            Ok(start)
+        });
         report::refresh();
-        Ok(start)
+        block
+    }
+
+    /// The context must be current.
+    pub(super) fn clear_if_asked(&self, context: &Context, memory: Memory, span: Span) -> Result<()> {
+        match memory {
+            Memory::Device if self.zero => self.driver.paint(span, 0, context.side_stream()?),
+            Memory::Pinned(_) if self.zero => Host.paint(span, 0, Stream::LEGACY),
+            // A managed block is never a reused one.
+            _ => Ok(()),
+        }
     }
 
     /// False if there is no such block.
     pub(super) fn try_free(&self, address: Address) -> Result<bool> {
-        Ok(self.intercept_free(address, is_device_family, None)?
-            || free_cached(address, is_device_family, |cached| self.free_after_work(cached))?
-            || free_in_arena(self, address)?)
+        checked::free(address, is_device_family, Order::Plain, |address| {
+            Ok(self.intercept_free(address, is_device_family, None)? || self.free_to_pool(address)?)
+        })
     }
 
     pub(super) fn try_free_pinned(&self, address: Address) -> Result<bool> {
-        let is_pinned = |kind| kind == Kind::Pinned;
-        Ok(self.intercept_free(address, is_pinned, None)?
-            || free_cached(address, is_pinned, |cached| self.free_after_work(cached))?)
+        checked::free(address, is_pinned, Order::Plain, |address| {
+            Ok(self.intercept_free(address, is_pinned, None)? || self.free_pinned_to_pool(address)?)
+        })
+    }
+
+    pub(super) fn free_to_pool(&self, address: Address) -> Result<bool> {
+        Ok(free_cached(address, is_device_family, |cached| self.free_after_work(cached))?
+            || free_in_arena(self, address)?)
+    }
+
+    pub(super) fn free_pinned_to_pool(&self, address: Address) -> Result<bool> {
+        free_cached(address, is_pinned, |cached| self.free_after_work(cached))
     }
 
     pub(super) fn free_after_work(&self, cached: Cached) -> Refusable<Cached> {

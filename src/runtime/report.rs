@@ -1,7 +1,6 @@
 //! Telling `gpumem run` how the process is doing.
 
 use super::Runtime;
-use crate::driver::process;
 use crate::pool::Statistics;
 use gpumem_link::report::{FOLDER_VARIABLE, PARTIAL_EXTENSION, Report};
 use parking_lot::Mutex;
@@ -28,7 +27,11 @@ pub(super) fn begin() {
     let (pid, time) = (std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
     let (path, begun) = (PathBuf::from(folder).join(format!("{pid}-{time}")), Instant::now());
     REPORTER.get_or_init(|| Reporter { path, pid, begun, due: Mutex::new(begun) }).write(false);
-    process::at_exit(|| REPORTER.get().into_iter().for_each(|reporter| reporter.write(true)));
+    super::exit::arm(None);
+}
+
+pub(super) fn finish() {
+    REPORTER.get().inspect(|reporter| reporter.write(true));
 }
 
 /// Writes the report again, if it is time.

@@ -4,7 +4,7 @@
 use super::blocks::{self, Entry, History};
 use super::inspect::is_in_arena;
 use super::options::Free;
-use super::{Backend, Kind, Runtime, cpu, harmless_at_exit, inspect, pressure};
+use super::{Backend, Kind, Runtime, checked, cpu, harmless_at_exit, inspect, pressure};
 use crate::driver::{Memory, Stream};
 use crate::error::Result;
 use crate::log::warn;
@@ -80,6 +80,10 @@ pub fn place(address: Address) -> Place {
 
 /// Readies the block around `address` for an IPC export. False if it cannot be exported.
 pub fn export(address: Address) -> bool {
+    if checked::settings().is_some_and(|checks| checks.underruns) && blocks::covers(address) {
+        warn("an IPC export failed, because the block has a front guard: do not set GPUMEM_DEBUG=underruns");
+        return false;
+    }
     let context = blocks::around(address, |entry| {
         let Entry::Cached(cached) = entry else { return None };
         cached.history = History::Exported;
@@ -111,12 +115,18 @@ pub fn memory_info(free: usize, total: usize) -> Option<(usize, usize)> {
 /// Gives up all idle memory. False if there was none.
 pub fn relieve() -> Result<bool> {
     let Some(runtime) = Runtime::started() else { return Ok(false) };
+    checked::release_resting();
     let (all, mut released) = (runtime.living_pools(), 0);
     for account in runtime.device_accounts().chain([&runtime.pinned]).filter(|account| account.idle() > 0) {
         pressure::drain(&all, account)?;
         released += pressure::release(&all, account, usize::MAX, None)?;
     }
     Ok(released > 0)
+}
+
+/// Reports a free that was refused, if blocks are tracked.
+pub fn refused(address: Address) {
+    checked::findings::explain_bad_free(address);
 }
 
 pub fn context_ended() {

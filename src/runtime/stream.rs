@@ -1,17 +1,21 @@
 //! The stream-ordered calls.
 
 use super::blocks::{Cached, History};
+use super::checked::{self, Order, Request};
 use super::contexts::Pools;
 use super::options::Pool;
 use super::recent::Recent;
-use super::{Runtime, plain};
-use crate::driver::{Memory, Refusable, Stream, StreamId, StreamState};
+use super::{Kind, Runtime, plain};
+use crate::driver::{Driver, Memory, Refusable, Stream, StreamId, StreamState};
 use crate::error::{Result, fail};
 use crate::pool::{Adoption, Fit, Freed, Lane, LaneKey};
 use crate::units::{ALIGNMENT, Address};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread::ThreadId;
+
+/// The driver, once it is known that calls are not checked. The warm path has to test for a started library anyway.
+pub(super) static UNCHECKED: OnceLock<&'static dyn Driver> = OnceLock::new();
 
 thread_local! {
     /// By stream id. An id is never reused, so an entry cannot go stale: it just stops being asked for.
@@ -55,7 +59,7 @@ fn owning_thread(stream: Stream) -> Option<ThreadId> {
 
 #[inline(always)]
 fn running_id(stream: Stream) -> Option<StreamId> {
-    Runtime::started()?.driver.running_stream_id(stream)
+    UNCHECKED.get()?.running_stream_id(stream)
 }
 
 /// The warm path: two questions to the driver, a thread-local look-up, and the lane's own lock.
@@ -173,7 +177,17 @@ impl Binding {
         Self { lane: Arc::clone(&pools.arena.commons), pools }
     }
 
+    fn order(&self, stream: Stream) -> Order {
+        if self.lane.is_running() { Order::Running(stream) } else { Order::Recording(stream) }
+    }
+
     pub fn allocate(&self, runtime: &Runtime, bytes: usize, stream: Stream) -> Result<Address> {
+        let (context, order) = (Some(&self.pools.context), self.order(stream));
+        let request = Request { kind: Kind::Device, context, order, exportable: false, cleared: false };
+        checked::allocate(request, bytes, |bytes| self.allocate_from_pool(runtime, bytes, stream))
+    }
+
+    pub fn allocate_from_pool(&self, runtime: &Runtime, bytes: usize, stream: Stream) -> Result<Address> {
         let Self { lane, pools } = self;
         if let Some(address) = lane.allocate(bytes, stream) {
             return Ok(address);
@@ -212,6 +226,12 @@ impl Binding {
 
     /// Frees any device or managed block in the order of the stream. False if there is no such block.
     pub fn free(&self, runtime: &Runtime, address: Address, stream: Stream) -> Result<bool> {
+        checked::free(address, plain::is_device_family, self.order(stream), |address| {
+            self.free_to_pool(runtime, address, stream)
+        })
+    }
+
+    fn free_to_pool(&self, runtime: &Runtime, address: Address, stream: Stream) -> Result<bool> {
         Ok(runtime.intercept_free(address, plain::is_device_family, Some((self, stream)))?
             || (self.lane.key != LaneKey::Commons && self.free_own(address, stream)?)
             || self.free_in(&self.pools, address, stream)?

@@ -83,6 +83,8 @@ pub struct Table {
     /// # Safety
     /// A stream must be valid for the call.
     pub free: unsafe extern "C" fn(Free, address: usize) -> Outcome,
+    /// Says that the program's free of this address has failed, whoever refused it, for tracking to report.
+    pub refused: extern "C" fn(address: usize),
     /// Looks an address up.
     pub place: extern "C" fn(address: usize) -> Place,
     /// Readies a block for an IPC export. False, with a message on stderr, if it cannot be exported.

@@ -38,22 +38,24 @@ unsafe fn allocate(request: Request, bytes: usize, out: *mut usize) -> Option<Co
     Some(SUCCESS)
 }
 
-/// Frees a block of the pools. `None` if the driver should answer.
+/// Frees a block of the pools, or has the driver free someone else's.
 ///
 /// # Safety
 /// A stream is valid.
-unsafe fn free(how: Free, address: usize) -> Option<Code> {
-    if address == 0 {
-        return None;
-    }
+unsafe fn free(how: Free, address: usize, in_driver: impl FnOnce() -> Code) -> Code {
+    let Some(table) = (address != 0).then(Library::table).flatten() else { return in_driver() };
     // SAFETY: the caller vouches for the stream.
-    match unsafe { (Library::table()?.free)(how, address) } {
-        Outcome::Done => Some(SUCCESS),
-        Outcome::NotOurs => None,
+    let code = match unsafe { (table.free)(how, address) } {
+        Outcome::Done => SUCCESS,
+        Outcome::NotOurs => in_driver(),
         // The driver would think an idle block still in use, and free it under us.
-        Outcome::WrongFamily | Outcome::BadPointer => Some(INVALID_VALUE),
-        Outcome::Failed(code) => Some(code),
+        Outcome::WrongFamily | Outcome::BadPointer => INVALID_VALUE,
+        Outcome::Failed(code) => code,
+    };
+    if code == INVALID_VALUE {
+        (table.refused)(address);
     }
+    code
 }
 
 hooks! {
@@ -81,12 +83,12 @@ hooks! {
     3020 fn cuMemAllocHost_v2(out: *mut usize, bytes: usize) |real| {
         allocate(Request::Pinned(0), bytes, out).unwrap_or_else(|| real(out, bytes))
     };
-    3020 fn cuMemFree_v2(pointer: DevicePointer) |real| free(Free::Device, pointer).unwrap_or_else(|| real(pointer));
-    2000 fn cuMemFreeHost(pointer: usize) |real| free(Free::Pinned, pointer).unwrap_or_else(|| real(pointer));
+    3020 fn cuMemFree_v2(pointer: DevicePointer) |real| free(Free::Device, pointer, || real(pointer));
+    2000 fn cuMemFreeHost(pointer: usize) |real| free(Free::Pinned, pointer, || real(pointer));
     11020 fn cuMemFreeAsync(pointer: DevicePointer, stream: Handle) |real| {
-        free(Free::OnStream(stream), pointer).unwrap_or_else(|| real(pointer, stream))
+        free(Free::OnStream(stream), pointer, || real(pointer, stream))
     };
     11020 fn cuMemFreeAsync_ptsz(pointer: DevicePointer, stream: Handle) |real| {
-        free(Free::OnStream(per_thread(stream)), pointer).unwrap_or_else(|| real(pointer, stream))
+        free(Free::OnStream(per_thread(stream)), pointer, || real(pointer, stream))
     };
 }

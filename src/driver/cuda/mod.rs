@@ -453,10 +453,10 @@ impl Driver for Cuda {
     }
 
     unsafe fn fill(&self, span: Span, value: u8, stream: Stream) -> Result<()> {
-        call!(self, cuMemsetD8Async(raw(span.start), value, span.len, stream.0 as _))
+        call_relaxed!(self, cuMemsetD8Async(raw(span.start), value, span.len, stream.0 as _))
     }
 
     unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()> {
-        call!(self, cuMemcpyAsync(raw(to.start), raw(from), to.len, stream.0 as _))
+        call_relaxed!(self, cuMemcpyAsync(raw(to.start), raw(from), to.len, stream.0 as _))
     }
 }

@@ -1,9 +1,9 @@
 //! User locks: a locked block is not recycled until it has been both freed and unlocked.
 
-use super::FreedOn;
+use super::{FreedOn, manager};
 use crate::error::{Result, fail};
 use crate::pool::{Account, Context};
-use crate::runtime::{Kind, Runtime, inspect, plain};
+use crate::runtime::{Kind, Runtime, blocks, inspect, plain};
 use crate::units::Address;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -52,7 +52,11 @@ pub fn unlock(address: Address) -> Result<()> {
     };
     let State::Freed(on) = &lock.state else { return Ok(()) };
     let wait = |context: &Arc<Context>| if context.has_ended()? { Ok(()) } else { context.wait() };
-    let free = if lock.kind == Kind::Pinned { plain::free_pinned } else { plain::free };
+    let free = match lock.kind {
+        Kind::Pinned => plain::free_pinned,
+        _ if blocks::is_native(address) && manager::block_at(address).is_none() => manager::free_native,
+        _ => plain::free,
+    };
     on.iter()
         .try_for_each(wait)
         .and_then(|()| free(address))

@@ -5,10 +5,10 @@ use crate::driver::Memory;
 use crate::driver::callbacks::Supplier;
 use crate::error::{Result, fail};
 use crate::pool::Context;
-use crate::runtime::blocks::{self, Entry, History};
+use crate::runtime::blocks::{Entry, History};
 use crate::runtime::contexts::Pools;
 use crate::runtime::inspect::Found;
-use crate::runtime::{Kind, Runtime, inspect, plain};
+use crate::runtime::{Kind, Runtime, plain};
 use crate::units::{Address, Span};
 use parking_lot::{Mutex, RwLock};
 use std::cell::Cell;
@@ -58,6 +58,10 @@ pub(in crate::runtime) fn allocate(
     let address = runtime.with_relief(pools.cache(Memory::Device), len, None, |_| {
         call(|| maker.allocate(len, Some(context.device)))
     })?;
+    if let Err(error) = runtime.clear_if_asked(&context, Memory::Device, Span { start: address, len }) {
+        let _ = call(|| maker.free(Span { start: address, len }, Some(context.device)));
+        return Err(error);
+    }
     runtime.divert(address);
     MADE.lock().insert(address, Made { len: bytes, context, maker });
     Ok(address)
@@ -101,16 +105,12 @@ pub fn allocate_native(bytes: usize) -> Result<Address> {
     let runtime = Runtime::get()?;
     let cache = Arc::clone(runtime.current()?.cache(Memory::Device));
     let block = runtime.with_relief(&cache, bytes, None, |_| cache.allocate_new(bytes))?;
-    Ok(plain::register(block, &cache, None, History::Uncached))
+    Ok(plain::register(block, &cache, None, History::Native))
 }
 
 pub fn free_native(address: Address) -> Result<()> {
-    let is_native =
-        |entry: &mut Entry| matches!(entry, Entry::Cached(cached) if cached.history != History::Plain);
-    let is_other = blocks::around(address, is_native) != Some(true)
-        && inspect::block_at(address).is_some_and(|found| found.span.start == address);
-    if is_other {
-        fail!(WrongFamily, "{address:?} is a live block, but not one from gpumem_native_malloc");
-    }
-    plain::free(address)
+    plain::free_with(address, |runtime| {
+        Ok(super::locks::put_off_free(address, plain::is_device_family, None)?
+            || plain::free_entry(address, Entry::is_native, |cached| runtime.free_after_work(cached))?)
+    })
 }

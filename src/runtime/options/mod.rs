@@ -4,6 +4,7 @@ mod values;
 
 pub use values::{Free, Gpu, Pool};
 
+use crate::debug::{Checks, SETTINGS};
 use crate::error::{Result, fail};
 use crate::log::warn;
 use crate::pool::{Amount, Caps};
@@ -11,7 +12,7 @@ use crate::units::ALIGNMENT;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::LazyLock;
 use std::time::Duration;
-use values::{Factor, Step, Value};
+use values::{Destination, Factor, Step, Value};
 
 const PREFIX: &str = "gpumem_";
 
@@ -19,6 +20,8 @@ const PREFIX: &str = "gpumem_";
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Changes {
     BeforeUse,
+    /// As `BeforeUse`, and CPU memory counts as use.
+    BeforeAllocation,
     AnyTime,
 }
 
@@ -46,7 +49,10 @@ macro_rules! options {
         const SPECS: &[Spec] = &[$(Spec {
             name: stringify!($name),
             changes: Changes::$changes,
-            set: |options, text| <$type>::parse(text).map(|value| options.$name = value).is_some(),
+            set: |options, text| {
+                let text = if <$type>::KEEPS_CASE { text.into() } else { text.to_lowercase() };
+                <$type>::parse(&text).map(|value| options.$name = value).is_some()
+            },
             show: |options| options.$name.show(),
             accepted: <$type>::accepted,
         },)+];
@@ -67,6 +73,11 @@ options! {
     size_step: Step = Step(ALIGNMENT), AnyTime;
     cache_after: u32 = 0, AnyTime;
     pressure_threshold: Amount = Amount::Percent(75.0), AnyTime;
+    debug: Checks = Checks::NONE, BeforeAllocation;
+    trace: Destination = Destination(None), BeforeAllocation;
+    stats: Destination = Destination(None), BeforeAllocation;
+    exit_code: u8 = 0, AnyTime;
+    sanitizer_pooling: bool = false, BeforeUse;
 }
 
 /// The process's options. The environment is read the first time.
@@ -86,7 +97,7 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str, in_use: bool) -> Result<()> {
         let (spec, mut changed) = (spec(name)?, self.clone());
         let old = (spec.show)(self);
-        if !(spec.set)(&mut changed, &value.trim().to_lowercase()) {
+        if !(spec.set)(&mut changed, value.trim()) {
             fail!(
                 InvalidValue,
                 "{} cannot be {value:?}: it takes {}, and stays {old}",
@@ -94,7 +105,12 @@ impl Options {
                 (spec.accepted)()
             );
         }
-        if in_use && spec.changes == Changes::BeforeUse && (spec.show)(&changed) != old {
+        let is_fixed = match spec.changes {
+            Changes::BeforeUse => in_use,
+            Changes::BeforeAllocation => in_use || SETTINGS.get().is_some(),
+            Changes::AnyTime => false,
+        };
+        if is_fixed && (spec.show)(&changed) != old {
             fail!(OptionFixed, "{} cannot change after the library's first use, and stays {old}", spec.name);
         }
         *self = changed;
@@ -103,6 +119,19 @@ impl Options {
 
     pub fn get(&self, name: &str) -> Result<String> {
         Ok((spec(name)?.show)(self))
+    }
+
+    /// `pool`, unless compute-sanitizer is watching, from which a pool would hide overruns.
+    pub fn effective_pool(&self) -> Pool {
+        let is_watched =
+            std::env::vars_os().any(|(name, _)| name.to_string_lossy().starts_with("NV_SANITIZER_INJECTION"));
+        if !is_watched || self.sanitizer_pooling || self.pool == Pool::Off {
+            return self.pool;
+        }
+        warn(
+            "pooling is off under compute-sanitizer, so that it sees every block; GPUMEM_SANITIZER_POOLING=yes keeps it on",
+        );
+        Pool::Off
     }
 
     pub fn device_caps(&self) -> Caps {

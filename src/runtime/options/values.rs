@@ -1,10 +1,14 @@
 //! Reading and writing the values of options.
 
+use crate::debug::Checks;
 use crate::pool::Amount;
 use std::time::Duration;
 
 /// A type that an option can have.
 pub trait Value: Sized {
+    /// Whether `parse` gets the text in its own letter case.
+    const KEEPS_CASE: bool = false;
+
     /// `text` is trimmed and in lower case.
     fn parse(text: &str) -> Option<Self>;
     /// Text that `parse` reads back as the same value.
@@ -137,17 +141,78 @@ impl Value for Step {
     }
 }
 
-impl Value for u32 {
+macro_rules! whole_number {
+    ($($type:ty),+) => {$(
+        impl Value for $type {
+            fn parse(text: &str) -> Option<Self> {
+                text.parse().ok()
+            }
+
+            fn show(&self) -> String {
+                self.to_string()
+            }
+
+            fn accepted() -> String {
+                format!("a whole number from 0 to {}", Self::MAX)
+            }
+        }
+    )+};
+}
+whole_number!(u8, u32);
+
+/// Where something is written, if anywhere.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Destination(pub Option<String>);
+
+impl Value for Destination {
+    const KEEPS_CASE: bool = true;
+
     fn parse(text: &str) -> Option<Self> {
-        text.parse().ok()
+        let lower = text.to_lowercase();
+        (!text.is_empty())
+            .then(|| Self((lower != "none" && switch(&lower) != Some(false)).then(|| text.into())))
     }
 
     fn show(&self) -> String {
-        self.to_string()
+        self.0.clone().unwrap_or_else(|| "none".into())
     }
 
     fn accepted() -> String {
-        format!("a whole number from 0 to {}", Self::MAX)
+        "none, or a file name in which %p is the process id, %r the rank and %h the host".into()
+    }
+}
+
+impl Value for Checks {
+    fn parse(text: &str) -> Option<Self> {
+        let mut checks = Self::NONE;
+        for word in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()) {
+            match (word, switch(word)) {
+                ("none", _) | (_, Some(false)) => continue,
+                ("all", _) | (_, Some(true)) => (checks.guards, checks.poison) = (true, true),
+                ("underruns", _) => (checks.guards, checks.underruns) = (true, true),
+                ("guards", _) => checks.guards = true,
+                ("poison", _) => checks.poison = true,
+                ("track", _) => {}
+                _ => return None,
+            }
+            checks.track = true;
+        }
+        (!text.is_empty()).then_some(checks)
+    }
+
+    fn show(&self) -> String {
+        let all = [
+            (self.track, "track"),
+            (self.guards, "guards"),
+            (self.poison, "poison"),
+            (self.underruns, "underruns"),
+        ];
+        let on: Vec<_> = all.into_iter().filter_map(|(on, name)| on.then_some(name)).collect();
+        if on.is_empty() { "none".into() } else { on.join(",") }
+    }
+
+    fn accepted() -> String {
+        "none, all, or a list of track, guards, poison and underruns".into()
     }
 }
 

@@ -1,0 +1,156 @@
+//! A record of every live block, and of those freed lately.
+
+use super::site::Origin;
+use crate::driver::{Kind, Stream};
+use crate::pool::Context;
+use crate::units::{Address, Bytes, Span};
+use parking_lot::Mutex;
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::fmt;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::sync::Arc;
+
+/// How many freed blocks are remembered, to name the first free in a double free.
+const FREES_REMEMBERED: usize = 1 << 16;
+
+const SHARDS: usize = 64;
+
+#[derive(Clone)]
+pub struct Record {
+    /// What the program asked for and got.
+    pub span: Span,
+    /// What the pool gave, guards included.
+    pub whole: Span,
+    pub kind: Kind,
+    /// `None` for CPU memory.
+    pub context: Option<Arc<Context>>,
+    /// Only ever shown: the stream may be gone.
+    pub stream: Option<Stream>,
+    /// False for a graph's block, which other blocks of the graph may overlap.
+    pub painted: bool,
+    pub origin: Origin,
+}
+
+impl Record {
+    pub fn device(&self) -> i32 {
+        self.context.as_ref().map_or(-1, |context| context.device.0)
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { span, kind, origin, .. } = self;
+        write!(f, "the {kind} block of {} bytes at {:?}, allocated at {origin}", span.len, span.start)
+    }
+}
+
+/// Addresses need only their bits mixed, and tracing cannot afford the default hasher.
+#[derive(Default)]
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_usize(self.0 as usize ^ usize::from(byte)));
+    }
+
+    fn write_usize(&mut self, value: usize) {
+        self.0 = (value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[repr(align(128))]
+struct Shard(Mutex<HashMap<Address, Record, BuildHasherDefault<Mixer>>>);
+
+static LIVE: [Shard; SHARDS] =
+    [const { Shard(Mutex::new(HashMap::with_hasher(BuildHasherDefault::new()))) }; SHARDS];
+
+/// Newest last, each with the origin of its free.
+static FREED: Mutex<VecDeque<(Record, Origin)>> = Mutex::new(VecDeque::new());
+
+/// Streams get memory in pieces of 2 MiB, so their blocks mostly fall into different shards.
+fn shard(address: Address) -> &'static Shard {
+    &LIVE[(address.0 >> 21) % SHARDS]
+}
+
+/// Returns the record that had the address, whose block must have been freed behind the library's back.
+pub fn insert(record: Record) -> Option<Record> {
+    shard(record.span.start).0.lock().insert(record.span.start, record)
+}
+
+pub fn get(address: Address) -> Option<Record> {
+    shard(address).0.lock().get(&address).cloned()
+}
+
+pub fn take(address: Address, wanted: impl FnOnce(Kind) -> bool) -> Option<Record> {
+    match shard(address).0.lock().entry(address) {
+        std::collections::hash_map::Entry::Occupied(found) if wanted(found.get().kind) => {
+            Some(found.remove())
+        }
+        _ => None,
+    }
+}
+
+/// Takes out the records of a context that has ended.
+pub fn take_all_of(context: &Arc<Context>) -> Vec<Record> {
+    let is_of = |record: &Record| record.context.as_ref().is_some_and(|own| Arc::ptr_eq(own, context));
+    let of_shard = |shard: &Shard| {
+        shard.0.lock().extract_if(|_, record| is_of(record)).map(|(_, record)| record).collect::<Vec<_>>()
+    };
+    LIVE.iter().flat_map(of_shard).collect()
+}
+
+/// The live blocks, by address.
+pub fn snapshot() -> Vec<Record> {
+    let mut all = Vec::new();
+    LIVE.iter().for_each(|shard| all.extend(shard.0.lock().values().cloned()));
+    all.sort_by_key(|record| record.span.start);
+    all
+}
+
+pub fn remember_free(record: Record, origin: Origin) {
+    let mut freed = FREED.lock();
+    if freed.len() == FREES_REMEMBERED {
+        freed.pop_front();
+    }
+    freed.push_back((record, origin));
+}
+
+/// The last block at `address` to be freed, and where that was.
+pub fn last_free(address: Address) -> Option<(Record, Origin)> {
+    FREED.lock().iter().rfind(|(record, _)| record.span.start == address).cloned()
+}
+
+/// The blocks of one kind that one place in the program has.
+pub struct Owner {
+    pub bytes: usize,
+    blocks: usize,
+    kind: Kind,
+    origin: String,
+}
+
+impl fmt::Display for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { bytes, blocks, kind, origin } = self;
+        let plural = if *blocks == 1 { "" } else { "s" };
+        write!(f, "{} ({bytes} bytes) in {blocks} {kind} block{plural} allocated at {origin}", Bytes(*bytes))
+    }
+}
+
+/// The owners of `records`, largest first.
+pub fn owners<'a>(records: impl IntoIterator<Item = &'a Record>) -> Vec<Owner> {
+    let mut totals: BTreeMap<(String, Kind), (usize, usize)> = BTreeMap::new();
+    for record in records {
+        let (bytes, blocks) = totals.entry((record.origin.to_string(), record.kind)).or_default();
+        (*bytes, *blocks) = (*bytes + record.span.len, *blocks + 1);
+    }
+    let mut owners: Vec<_> = totals
+        .into_iter()
+        .map(|((origin, kind), (bytes, blocks))| Owner { bytes, blocks, kind, origin })
+        .collect();
+    owners.sort_by_key(|owner| std::cmp::Reverse(owner.bytes));
+    owners
+}

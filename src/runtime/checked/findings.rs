@@ -1,0 +1,115 @@
+//! What tracking can tell the user.
+
+use super::{check_resting, is_intact, settings};
+use crate::debug::patterns::{self, Painter};
+use crate::debug::site::Origin;
+use crate::debug::tracker::{self, Record};
+use crate::debug::{SETTINGS, quarantine, report_bug};
+use crate::error::{Cause, Error, Result, fail};
+use crate::log::report;
+use crate::runtime::{Kind, Runtime, inspect};
+use crate::units::{Address, Bytes};
+
+/// How many owners an out-of-memory message names.
+const OWNERS_NAMED: usize = 3;
+
+/// Whether annotations could be of use. Asking does not fix the options.
+pub fn is_wanted() -> bool {
+    SETTINGS.get().is_none_or(Option::is_some)
+}
+
+fn is_tracking() -> bool {
+    settings().is_some_and(|checks| checks.track)
+}
+
+/// The live blocks, by address.
+pub fn blocks() -> Result<Vec<Record>> {
+    if !is_tracking() {
+        fail!(InvalidValue, "blocks are not tracked: set GPUMEM_DEBUG=track before the first allocation");
+    }
+    Runtime::started().map(Runtime::living_pools);
+    Ok(tracker::snapshot())
+}
+
+pub fn print_blocks() -> Result<()> {
+    let records = blocks()?;
+    report(format_args!(
+        "{} live blocks, {} in all",
+        records.len(),
+        Bytes(records.iter().map(|record| record.span.len).sum())
+    ));
+    tracker::owners(&records).into_iter().for_each(report);
+    Ok(())
+}
+
+/// Checks every guard and every resting block.
+pub fn check() -> Result<()> {
+    let records = blocks()?;
+    Runtime::started()
+        .map_or(Ok(()), |runtime| runtime.living_pools().iter().try_for_each(|pools| pools.context.wait()))?;
+    for listed in records.iter().filter(|record| record.whole != record.span) {
+        // Naming the site takes the loader's lock, so it comes first.
+        // Another thread may have freed the block since, and must not while it is read.
+        listed.origin.site();
+        let _no_frees = super::EXAMINING.write();
+        if let Some(record) =
+            tracker::get(listed.span.start).filter(|record| record.painted && is_intact(record))
+        {
+            Painter::with(&record, None, Painter::check_guards)?;
+        }
+    }
+    let resting = quarantine::take_all();
+    let checked = resting.iter().try_for_each(check_resting);
+    resting.into_iter().for_each(quarantine::put);
+    checked?;
+    if patterns::take_damage_seen() {
+        fail!(Corruption, "memory was written outside a block or after its free: the log has the details");
+    }
+    Ok(())
+}
+
+/// Adds to an out-of-memory error who has the memory that `wanted` would have come from.
+pub(super) fn with_owners(error: Error, wanted: &Record) -> Error {
+    let records = tracker::snapshot();
+    let competes = |record: &&Record| {
+        record.kind == wanted.kind && (record.kind != Kind::Device || record.device() == wanted.device())
+    };
+    let owners: Vec<_> = tracker::owners(records.iter().filter(competes))
+        .iter()
+        .take(OWNERS_NAMED)
+        .map(ToString::to_string)
+        .collect();
+    if owners.is_empty() {
+        return error;
+    }
+    let message = format!("{error}; the largest owners: {}", owners.join("; "));
+    // A preloaded program never sees the error's text.
+    crate::log::warn(&message);
+    Error::new(Cause::OutOfMemory, message)
+}
+
+/// Reports a free that found no block, with the sites involved. `None` if blocks are not tracked.
+pub fn explain_bad_free(address: Address) -> Option<Error> {
+    let here = is_tracking().then(|| Origin::of_this_call(true))?;
+    let live = inspect::block_containing(address).and_then(|found| tracker::get(found.span.start));
+    let (cause, what) = match (live, tracker::last_free(address)) {
+        (Some(record), _) if record.span.start == address => (
+            Cause::WrongFamily,
+            format!("wrong-family free of {record}: free it with {}", inspect::freeing_function(record.kind)),
+        ),
+        (None, Some((record, freed))) => {
+            (Cause::InvalidPointer, format!("double free of {record}, first freed at {freed}"))
+        }
+        (Some(record), _) => (
+            Cause::InvalidPointer,
+            format!("free of an interior pointer, at offset {} of {record}", address - record.span.start),
+        ),
+        (None, None) => (
+            Cause::InvalidPointer,
+            format!("foreign free: {address:?} did not come from libgpumem, or was freed long ago"),
+        ),
+    };
+    let message = format!("{what}; the bad free is at {here}");
+    report_bug(&message);
+    Some(Error::new(cause, message))
+}

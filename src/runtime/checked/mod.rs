@@ -1,0 +1,304 @@
+//! The wrapper that tracks, guards, poisons and traces every allocation and free, when the options ask for it.
+
+pub mod findings;
+
+use super::{Kind, Runtime, blocks, cpu, exit, hooks, options};
+use crate::debug::patterns::Painter;
+use crate::debug::quarantine::{self, Resting};
+use crate::debug::site::Origin;
+use crate::debug::trace::{self, Row};
+use crate::debug::tracker::{self, Record};
+use crate::debug::{Checks, SETTINGS, files};
+use crate::driver::Stream;
+use crate::error::Result;
+use crate::log::warn;
+use crate::pool::{Account, Context};
+use crate::units::{ALIGNMENT, Address, Span};
+use parking_lot::RwLock;
+use std::sync::Arc;
+
+/// Keeps a block from being freed while `findings::check` reads it.
+static EXAMINING: RwLock<()> = RwLock::new(());
+
+/// What a call is ordered by.
+#[derive(Clone, Copy)]
+pub(super) enum Order {
+    Plain,
+    Running(Stream),
+    /// The stream takes no work of ours, because of a capture.
+    Recording(Stream),
+}
+
+impl Order {
+    fn stream(self) -> Option<Stream> {
+        match self {
+            Self::Plain => None,
+            Self::Running(stream) | Self::Recording(stream) => Some(stream),
+        }
+    }
+}
+
+/// An allocation, apart from its size.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    pub kind: Kind,
+    pub context: Option<&'a Arc<Context>>,
+    pub order: Order,
+    /// Whether the block must start its driver allocation, for IPC.
+    pub exportable: bool,
+    /// Whether the pool clears the block, which poison must not undo.
+    pub cleared: bool,
+}
+
+/// The checks, or `None` if calls go straight to the pools. The first call fixes the answer.
+#[inline]
+pub(super) fn settings() -> Option<Checks> {
+    SETTINGS.get().copied().unwrap_or_else(configure)
+}
+
+#[cold]
+fn configure() -> Option<Checks> {
+    let options = options::lock();
+    let settings = *SETTINGS.get_or_init(|| {
+        if options.debug.underruns {
+            warn("with GPUMEM_DEBUG=underruns, blocks do not start their allocations: IPC and CUDA-aware MPI would read the wrong bytes");
+        }
+        let traced = options.trace.0.as_deref().is_some_and(|pattern| trace::open(files::expand(pattern)));
+        (traced || options.debug.track).then_some(options.debug)
+    });
+    let stats = options.stats.0.clone();
+    drop(options);
+    if settings.is_some() || stats.is_some() {
+        exit::arm(stats.as_deref());
+    }
+    settings
+}
+
+pub(super) fn allocate(
+    request: Request,
+    bytes: usize,
+    from_pool: impl Fn(usize) -> Result<Address>,
+) -> Result<Address> {
+    match settings() {
+        None => from_pool(bytes),
+        Some(checks) => allocate_checked(checks, request, bytes, &from_pool),
+    }
+}
+
+fn allocate_checked(
+    checks: Checks,
+    request: Request,
+    bytes: usize,
+    from_pool: &dyn Fn(usize) -> Result<Address>,
+) -> Result<Address> {
+    let Request { kind, context, order, .. } = request;
+    let origin = Origin::of_this_call(checks.track);
+    let painted = checks.paint() && !matches!(order, Order::Recording(_));
+    let guard = if checks.guards && painted { guard_bytes(kind) } else { 0 };
+    let front = if request.exportable && !checks.underruns { 0 } else { guard };
+    let len = bytes.saturating_add(front + guard);
+    if checks.poison {
+        check_newest_resting();
+    }
+    let block = match from_pool(len) {
+        Err(error) if error.is_out_of_memory() && release_resting() => from_pool(len),
+        result => result,
+    };
+
+    let start = *block.as_ref().unwrap_or(&Address(0));
+    let (span, whole) =
+        (Span { start: if block.is_ok() { start + front } else { start }, len: bytes }, Span { start, len });
+    let record =
+        Record { span, whole, kind, context: context.cloned(), stream: order.stream(), painted, origin };
+    let ready = block.and_then(|_| {
+        let paint = |painter: &Painter| {
+            painter.paint_guards()?;
+            if checks.poison && !request.cleared { painter.poison() } else { Ok(()) }
+        };
+        if painted {
+            Painter::with(&record, order.stream(), paint).inspect_err(|_| _ = free_whole(&record))
+        } else {
+            Ok(())
+        }
+    });
+    if let Err(error) = ready {
+        log_row(
+            "allocate failure",
+            &Record { span: Span { start: Address(0), len: bytes }, ..record.clone() },
+            order,
+            &record.origin,
+        );
+        return Err(if checks.track && error.is_out_of_memory() {
+            findings::with_owners(error, &record)
+        } else {
+            error
+        });
+    }
+    log_row("allocate", &record, order, &record.origin);
+    account_of(&record).hide(whole.len - bytes, 0);
+    tracker::insert(record).inspect(unhide_guards);
+    Ok(span.start)
+}
+
+/// Frees through `to_pool`, which says whether it found the block. So does this.
+pub(super) fn free(
+    address: Address,
+    wanted: fn(Kind) -> bool,
+    order: Order,
+    to_pool: impl Fn(Address) -> Result<bool>,
+) -> Result<bool> {
+    match settings() {
+        Some(checks) if !hooks::claims(address) => free_checked(checks, address, wanted, order, &to_pool),
+        _ => to_pool(address),
+    }
+}
+
+fn free_checked(
+    checks: Checks,
+    address: Address,
+    wanted: fn(Kind) -> bool,
+    order: Order,
+    to_pool: &dyn Fn(Address) -> Result<bool>,
+) -> Result<bool> {
+    // Every block of the pools has a record, so anything else is not theirs to see: it could be a resting block.
+    let not_checking = checks.guards.then(|| EXAMINING.read());
+    let Some(record) = tracker::take(address, wanted) else { return Ok(false) };
+    drop(not_checking);
+    let origin = Origin::of_this_call(checks.track);
+    // Written first, or another thread could log the address's next allocation ahead of it.
+    log_row("free", &record, order, &origin);
+
+    let examined = record.painted && !matches!(order, Order::Recording(_)) && is_intact(&record);
+    let rests = examined && checks.poison;
+    let outcome = if examined { examine(&record, order, rests) } else { Ok(()) };
+    match outcome.and_then(|()| if rests { Ok(true) } else { to_pool(record.whole.start) }) {
+        Ok(true) if rests => {
+            account_of(&record).hide(record.span.len, 1);
+            tracker::remember_free(record.clone(), origin.clone());
+            check_newest_resting();
+            quarantine::put(Resting { record, freed_at: origin, checked: false });
+            std::iter::from_fn(quarantine::take_surplus).for_each(release);
+            Ok(true)
+        }
+        Ok(true) => {
+            unhide_guards(&record);
+            if checks.track {
+                tracker::remember_free(record, origin);
+            }
+            Ok(true)
+        }
+        // The memory was gone. Freeing a block whose context has ended succeeds; any other is someone else's by now.
+        Ok(false) => {
+            unhide_guards(&record);
+            Ok(record.context.is_some_and(|context| context.is_known_ended()))
+        }
+        Err(error) => {
+            log_row("allocate", &record, record.stream.map_or(Order::Plain, Order::Running), &record.origin);
+            tracker::insert(record);
+            Err(error)
+        }
+    }
+}
+
+/// One unit of alignment, so that a front guard keeps the block aligned.
+fn guard_bytes(kind: Kind) -> usize {
+    if kind == Kind::Cpu { cpu::ALIGNMENT } else { ALIGNMENT }
+}
+
+/// The record of the block that the pools know as `whole`.
+pub(super) fn record_of(whole: Span, kind: Kind) -> Option<Record> {
+    [0, guard_bytes(kind)]
+        .into_iter()
+        .find_map(|front| tracker::get(whole.start + front).filter(|record| record.whole == whole))
+}
+
+/// False if the memory is gone, with its context or behind the library's back.
+fn is_intact(record: &Record) -> bool {
+    let in_context =
+        || record.context.as_ref().is_none_or(|context| matches!(context.has_ended(), Ok(false)));
+    in_context() && blocks::around(record.whole.start, |entry| entry.is_intact()) != Some(false)
+}
+
+/// Waits for the work that a free is ordered after, then checks the guards, and poisons the block if it is to rest.
+fn examine(record: &Record, order: Order, poison: bool) -> Result<()> {
+    match (&record.context, order.stream()) {
+        (None, _) => {}
+        (Some(context), Some(stream)) => context.driver.synchronize_stream(stream)?,
+        (Some(_), None) if record.kind == Kind::Pinned => Runtime::get()?.wait_everywhere()?,
+        (Some(context), None) => context.wait()?,
+    }
+    Painter::with(record, None, |painter| {
+        painter.check_guards().and_then(|()| if poison { painter.poison() } else { Ok(()) })
+    })
+}
+
+fn check_resting(resting: &Resting) -> Result<()> {
+    let check =
+        |painter: &Painter| painter.check_poison(&resting.freed_at).and_then(|()| painter.check_guards());
+    if is_intact(&resting.record) { Painter::with(&resting.record, None, check) } else { Ok(()) }
+}
+
+fn check_newest_resting() {
+    if let Some(resting) = quarantine::take_unchecked() {
+        let _ = check_resting(&resting);
+        quarantine::put(Resting { checked: true, ..resting });
+    }
+}
+
+/// The program's free has succeeded already, so there is no one to tell of a failure here.
+fn release(resting: Resting) {
+    let _ = check_resting(&resting);
+    let _ = free_whole(&resting.record);
+    account_of(&resting.record).unhide(resting.record.whole.len, 1);
+}
+
+/// Gives every resting block back to its pool. False if there was none.
+pub(super) fn release_resting() -> bool {
+    quarantine::take_all().into_iter().map(release).count() > 0
+}
+
+fn free_whole(record: &Record) -> Result<bool> {
+    match record.kind {
+        Kind::Cpu => Ok(cpu::free_to_system(record.whole.start)),
+        Kind::Pinned => Runtime::get()?.free_pinned_to_pool(record.whole.start),
+        Kind::Device | Kind::Managed => Runtime::get()?.free_to_pool(record.whole.start),
+    }
+}
+
+/// Drops the records of a context that has ended, and returns the addresses that the program knows its blocks by.
+pub(super) fn forget(context: &Arc<Context>) -> Vec<Address> {
+    quarantine::take_all_of(context)
+        .for_each(|resting| account_of(&resting.record).unhide(resting.record.whole.len, 1));
+    let records = tracker::take_all_of(context);
+    for record in &records {
+        log_row("free", record, Order::Plain, &Origin::default());
+        unhide_guards(record);
+    }
+    records.iter().map(|record| record.span.start).collect()
+}
+
+fn unhide_guards(record: &Record) {
+    account_of(record).unhide(record.whole.len - record.span.len, 0);
+}
+
+fn account_of(record: &Record) -> &Account {
+    match (record.kind, &record.context, Runtime::started()) {
+        (Kind::Device, Some(context), _) => &context.account,
+        (Kind::Managed, _, Some(runtime)) => &runtime.managed,
+        (Kind::Pinned, _, Some(runtime)) => &runtime.pinned,
+        _ => cpu::account(),
+    }
+}
+
+fn log_row(action: &'static str, record: &Record, order: Order, origin: &Origin) {
+    let call = match (record.kind, order) {
+        (Kind::Device, Order::Plain) => "plain",
+        (Kind::Device, _) => "stream",
+        (Kind::Managed, _) => "managed",
+        (Kind::Pinned, _) => "pinned",
+        (Kind::Cpu, _) => "cpu",
+    };
+    let (span, stream, device, held) =
+        (record.span, order.stream(), record.device(), account_of(record).held());
+    trace::record(Row { action, span, stream, call, device, held, origin });
+}
