@@ -3,6 +3,8 @@
 mod failure;
 mod info;
 mod installation;
+mod log;
+mod report;
 mod run;
 
 use clap::Parser;
@@ -15,6 +17,8 @@ use std::process::ExitCode;
 enum Command {
     /// Run a program with its CUDA allocations pooled
     Run(run::Arguments),
+    /// Write a page that shows where the memory of one or more logs went
+    Report(report::Arguments),
     /// Show the installation, the driver, the devices and the options in force
     Info,
 }
@@ -22,6 +26,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::main(&arguments),
+        Command::Report(arguments) => report::main(&arguments),
         Command::Info => info::main(),
     };
     outcome.unwrap_or_else(|failure| {
