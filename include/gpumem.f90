@@ -642,8 +642,8 @@ module gpumem
 
     function c_gpumem_annotate(label, file, line) bind(c, name="gpumem_annotate")
       import
-      character(kind=c_char), intent(in) :: label(*)
-      character(kind=c_char), intent(in) :: file(*)
+      type(c_ptr), value :: label
+      type(c_ptr), value :: file
       integer(c_int32_t), value :: line
       integer(c_int32_t) :: c_gpumem_annotate
     end function
@@ -795,11 +795,21 @@ contains
   end function
 
   recursive function gpumem_annotate(label, file, line) result(answer)
-    character(len=*), intent(in) :: label
-    character(len=*), intent(in) :: file
+    character(len=*), intent(in), optional :: label
+    character(kind=c_char), allocatable, target :: c_label(:)
+    type(c_ptr) :: label_address
+    character(len=*), intent(in), optional :: file
+    character(kind=c_char), allocatable, target :: c_file(:)
+    type(c_ptr) :: file_address
     integer(c_int32_t), value :: line
     integer(c_int32_t) :: answer
-    answer = c_gpumem_annotate(to_c(label), to_c(file), line)
+    if (present(label)) allocate(c_label, source=to_c(label))
+    label_address = c_null_ptr
+    if (present(label)) label_address = c_loc(c_label)
+    if (present(file)) allocate(c_file, source=to_c(file))
+    file_address = c_null_ptr
+    if (present(file)) file_address = c_loc(c_file)
+    answer = c_gpumem_annotate(label_address, file_address, line)
   end function
 
   recursive function gpumem_select_device(use_gpu, how, device) result(answer)
@@ -945,17 +955,19 @@ contains
       if (plan%bytes == 0) then
         plan%address = c_loc(nowhere)
       else
-        call take_block(plan, chosen, stream, scratch)
+        call take_block(plan, chosen, stream, scratch, label)
       end if
     end if
     call report(plan, "gpumem_allocate", label, stat, errmsg)
   end subroutine
 
-  recursive subroutine take_block(plan, space, stream, scratch)
+  recursive subroutine take_block(plan, space, stream, scratch, label)
     type(layout), intent(inout) :: plan
     integer(c_int32_t), intent(in) :: space
     type(c_ptr), intent(in), optional :: stream, scratch
+    character(len=*), intent(in), optional :: label
     integer(c_int32_t) :: status
+    if (present(label)) status = gpumem_annotate(label, line=0_c_int32_t)
     if (present(scratch)) then
       status = gpumem_scratch_malloc(scratch, plan%address, plan%bytes)
     else if (present(stream)) then
@@ -964,6 +976,8 @@ contains
       status = gpumem_malloc_array(plan%address, plan%bytes, 1_c_size_t, space)
     end if
     call note_result(plan, status)
+    ! A refused call may not have used the label, which would then pass to the next block.
+    if (present(label) .and. status /= GPUMEM_SUCCESS) status = gpumem_annotate(line=0_c_int32_t)
   end subroutine
 
   ! Every gpumem_deallocate comes through here. An array that is not contiguous has bytes but no address.

@@ -23,6 +23,8 @@ ADDRESS = ("type(c_ptr)", 8, "c_null_ptr")
 OUTPUT_ARRAYS = {("gpumem_carve_async", "ptrs")}
 UNTYPED_OUTPUT_POINTERS = {("gpumem_malloc_array", "ptr")}
 MAY_BE_NULL = {
+    ("gpumem_annotate", "label"),
+    ("gpumem_annotate", "file"),
     ("gpumem_scratch_get_usage", "used_bytes"),
     ("gpumem_scratch_get_usage", "limit_bytes"),
     ("gpumem_select_device", "use_gpu"),

@@ -95,13 +95,15 @@ pub unsafe extern "C" fn magma_malloc_cpu(ptr: *mut *mut c_void, bytes: usize) -
 pub unsafe extern "C" fn magma_free_internal(
     ptr: *mut c_void,
     _function: *const c_char,
-    _file: *const c_char,
-    _line: c_int,
+    file: *const c_char,
+    line: c_int,
 ) -> Code {
-    let outcome = match library::free(Free::Device, ptr) {
+    let free = || match library::free(Free::Device, ptr) {
         Outcome::WrongFamily => library::free(Free::Pinned, ptr),
         outcome => outcome,
     };
+    // SAFETY: the C caller vouches for `file`.
+    let outcome = unsafe { library::at_place(file, line, || library::reported(free(), ptr)) };
     // SAFETY: the C caller gives the block up.
     freed_or_forwarded(outcome, || unsafe { driver::free_device(ptr) || driver::free_pinned(ptr) })
 }
@@ -111,17 +113,20 @@ pub unsafe extern "C" fn magma_free_internal(
 pub unsafe extern "C" fn magma_free_pinned_internal(
     ptr: *mut c_void,
     _function: *const c_char,
-    _file: *const c_char,
-    _line: c_int,
+    file: *const c_char,
+    line: c_int,
 ) -> Code {
+    let free = || library::reported(library::free(Free::Pinned, ptr), ptr);
+    // SAFETY: the C caller vouches for `file`.
+    let outcome = unsafe { library::at_place(file, line, free) };
     // SAFETY: the C caller gives the block up.
-    freed_or_forwarded(library::free(Free::Pinned, ptr), || unsafe { driver::free_pinned(ptr) })
+    freed_or_forwarded(outcome, || unsafe { driver::free_pinned(ptr) })
 }
 
 /// Frees ordinary memory.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn magma_free_cpu(ptr: *mut c_void) -> Code {
-    freed_or_forwarded(library::free(Free::Cpu, ptr), || {
+    freed_or_forwarded(library::reported(library::free(Free::Cpu, ptr), ptr), || {
         // SAFETY: the C caller vouches that what is not the library's is the C allocator's.
         unsafe { libc::free(ptr) };
         true

@@ -3,7 +3,8 @@
 use crate::Code;
 use crate::symbol::symbols;
 use gpumem_link::{Free, Library, Outcome};
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
+use std::ptr::null;
 
 type Status = i32;
 const SUCCESS: Status = 0;
@@ -13,6 +14,7 @@ symbols! {
     in_library;
     MALLOC = c"gpumem_malloc": fn(&mut *mut c_void, usize) -> Status;
     MALLOC_PINNED = c"gpumem_malloc_pinned": fn(&mut *mut c_void, usize) -> Status;
+    ANNOTATE = c"gpumem_annotate": fn(*const c_char, *const c_char, i32) -> Status;
     MEM_INFO = c"gpumem_mem_info": fn(&mut usize, &mut usize) -> Status;
     MEMSET = c"gpumem_memset": fn(*mut c_void, i32, usize) -> Status;
     MEMSET_ASYNC = c"gpumem_memset_async": fn(*mut c_void, i32, usize, *mut c_void) -> Status;
@@ -48,6 +50,29 @@ pub fn free(family: Free, ptr: *mut c_void) -> Outcome {
     }
     // SAFETY: no stream is passed.
     Library::table().map_or(Outcome::NotOurs, |table| unsafe { (table.free)(family, ptr as usize) })
+}
+
+/// Gives reports and traces the place of the free that `call` makes.
+///
+/// # Safety
+/// `file` is NULL or a C string.
+pub unsafe fn at_place(file: *const c_char, line: i32, call: impl FnOnce() -> Outcome) -> Outcome {
+    let Some(annotate) = ANNOTATE.get() else { return call() };
+    // SAFETY: the caller vouches for the file.
+    unsafe { annotate(null(), file, line) };
+    let outcome = call();
+    // A free of NULL or of someone else's block would leave the place to the thread's next allocation.
+    // SAFETY: both strings may be NULL.
+    unsafe { annotate(null(), null(), 0) };
+    outcome
+}
+
+/// Has the library report a free that has come to `outcome`, if that is the program's bug.
+pub fn reported(outcome: Outcome, ptr: *mut c_void) -> Outcome {
+    if matches!(outcome, Outcome::WrongFamily | Outcome::BadPointer) {
+        Library::table().inspect(|table| (table.refused)(ptr as usize));
+    }
+    outcome
 }
 
 /// The current device's free and total bytes. A thread with no context gets what `cudaMalloc` would give it.
