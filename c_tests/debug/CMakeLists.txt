@@ -10,6 +10,18 @@ add_suite_run(debug_api host)
 add_suite_run(debug_api sim)
 add_suite_run(debug_api gpu)
 
+# add_conformance_under(<checks> <file>...): runs these files of the conformance suite with GPUMEM_DEBUG set.
+function(add_conformance_under checks)
+  list(TRANSFORM ARGN REPLACE ".+" "../conformance/\\0.c" OUTPUT_VARIABLE sources)
+  add_library(debug_${checks} OBJECT ${sources} ../conformance/blocks.c)
+  target_link_libraries(debug_${checks} PUBLIC harness gpumem::gpumem)
+  add_suite_run(debug_${checks} sim VARIANT ${checks} ENVIRONMENT GPUMEM_DEBUG=${checks})
+endfunction()
+
+# Guards and poison take room, delay reuse and wait for streams, which most other cases would notice.
+add_conformance_under(all allocation bad_input copies queries stress)
+add_conformance_under(track deferred default_streams devices graphs limit ordering several_contexts zero)
+
 add_library(debug_exports OBJECT exports.c)
 target_link_libraries(debug_exports PUBLIC harness)
 add_suite_run(debug_exports sim ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:gpumem::preload>")
