@@ -24,6 +24,9 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--output", type=Path, required=True, help="the JSON file to write")
     run.add_argument("--batch", type=int, default=12, help="runners that set up together (12)")
     run.add_argument("--seconds", type=float, default=float("inf"), help="start nothing after this long")
+    run.add_argument(
+        "--baseline", type=Path, help="another libgpumem.so, for the suite debug to compare with"
+    )
     listing = commands.add_parser("list", help="print the runner command of each cell")
     for command in (run, listing):
         command.add_argument("--build", type=Path, default=BUILD, help="the folder that holds the runners")
@@ -49,7 +52,8 @@ def execute(args: argparse.Namespace) -> int:
         for cell in cells:
             print(f"{cell.key}:", *launch.command(cell, args.build))
         return 0
-    results = launch.run(cells, args.build.resolve(), args.output, args.batch, args.seconds)
+    baseline = args.baseline and args.baseline.resolve()
+    results = launch.run(cells, args.build.resolve(), args.output, args.batch, args.seconds, baseline)
     print(report.text(results))
     return 1 if results.with_status("error") or results.with_status("skipped") else 0
 

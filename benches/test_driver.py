@@ -82,6 +82,13 @@ class Goals(unittest.TestCase):
         results.cells[Cell("main", "live_1k", ASYNC).key] = {"status": "oom"}
         self.assertEqual(target(results, "async vs fastest peer, geomean").verdict(3), "unknown")
 
+    def test_debugging_is_judged_by_its_worst_row(self):
+        results = Results(MACHINE)
+        for row, times in (("one_block", (50, 50, 200)), ("live_1k", (100, 103, 420))):
+            for contender, time in zip(matrix.SUITES["debug"].contenders, times, strict=True):
+                results.cells[Cell("debug", row, contender).key] = {"status": "ok", "warm_ns": time}
+        self.assertEqual([cost.value for cost in targets.debugging_costs(results)], [1.03, 317])
+
 
 class Docs(WithFolder):
     def test_only_the_text_between_the_markers_changes(self):
@@ -108,6 +115,13 @@ class Launching(WithFolder):
     def runner(self, name, script):
         (self.folder / name).write_text(f"#!/bin/sh\n{script}\n")
         (self.folder / name).chmod(0o755)
+
+    def test_a_traced_run_that_writes_no_trace_is_an_error(self):
+        self.runner("bench_gpumem", """echo ready; read -r _; echo '{"status": "ok"}'""")
+        cell = Cell("debug", "one_block", matrix.TRACED)
+        with contextlib.redirect_stderr(io.StringIO()):
+            results = launch.run([cell], self.folder, self.folder / "out.json", batch=1, seconds=60)
+        self.assertEqual(results.status(cell), "error")
 
     def test_a_crashed_a_hung_and_an_absent_runner_do_not_stop_the_rest(self):
         self.runner("bench_cuda", "exit 3")

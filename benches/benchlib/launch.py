@@ -9,11 +9,13 @@ import re
 import select
 import subprocess
 import sys
+import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import traces
-from .matrix import RUNNERS, SUITES, TRACES, Cell
+from .matrix import ASYNC, BASELINE, RUNNERS, SUITES, TRACED, TRACES, Cell
 from .results import Record, Results
 
 SET_UP_SECONDS = 60
@@ -28,17 +30,44 @@ def command(cell: Cell, build: Path) -> list[str]:
     settings = cell.settings()
     if "trace" in settings:
         settings["trace"] = str(traces.converted_path(cell.row, build))
-    return [str(build / RUNNERS[cell.contender]), cell.contender, *(f"{k}={v}" for k, v in settings.items())]
+    calls = ASYNC if cell.contender in (TRACED, BASELINE) else cell.contender
+    return [str(build / RUNNERS[cell.contender]), calls, *(f"{k}={v}" for k, v in settings.items())]
 
 
-def environment(cell: Cell, peaks: dict[str, int]) -> dict[str, str]:
+@dataclass
+class Inputs:
+    """What the runners' environments are made from."""
+
+    peaks: dict[str, int]
+    scratch: Path
+    baseline: Path | None
+
+    def log(self, cell: Cell) -> Path:
+        return self.scratch / f"{cell.row}.csv"
+
+
+def environment(cell: Cell, inputs: Inputs) -> dict[str, str]:
     variables = dict(os.environ)
     variables.pop("PYTORCH_ALLOC_CONF", None)
     variables["PYTORCH_CUDA_ALLOC_CONF"] = f"expandable_segments:{cell.contender == 'torch_expandable'}"
     fill = SUITES[cell.suite].fill
     if fill and not on_gpu():
-        variables["GPUMEM_LIMIT"] = str(int(peaks[cell.row] / fill))
+        variables["GPUMEM_LIMIT"] = str(int(inputs.peaks[cell.row] / fill))
+    if cell.contender == TRACED:
+        variables["GPUMEM_TRACE"] = str(inputs.log(cell)).replace("%", "%%")
+    if cell.contender == BASELINE:
+        # It has the same SONAME, so the loader takes it for the library that the runner was linked to.
+        variables["LD_PRELOAD"] = str(inputs.baseline)
     return variables
+
+
+def with_log_size(record: Record, log: Path) -> Record:
+    """A time counts as that of tracing only if there is a trace to show for it."""
+    if record["status"] != "ok":
+        return record
+    if not log.exists() or not log.stat().st_size:
+        return {"status": "error", "message": "no trace was written"}
+    return record | {"log_bytes": log.stat().st_size}
 
 
 class Runner:
@@ -100,11 +129,11 @@ def describe_machine(gpu: Record) -> dict[str, str]:
 
 
 def start_batch(
-    cells: list[Cell], build: Path, peaks: dict[str, int], cleanup: contextlib.ExitStack
+    cells: list[Cell], build: Path, inputs: Inputs, cleanup: contextlib.ExitStack
 ) -> dict[Cell, Runner]:
     runners = {}
     for cell in cells:
-        runners[cell] = Runner(command(cell, build), environment(cell, peaks))
+        runners[cell] = Runner(command(cell, build), environment(cell, inputs))
         cleanup.callback(runners[cell].stop)
     deadline = time.monotonic() + SET_UP_SECONDS
     for runner in runners.values():
@@ -112,10 +141,15 @@ def start_batch(
     return runners
 
 
-def run(cells: list[Cell], build: Path, output: Path, batch: int, seconds: float) -> Results:
+def run(
+    cells: list[Cell], build: Path, output: Path, batch: int, seconds: float, baseline: Path | None = None
+) -> Results:
     """Measures the cells in order, saving after each. Progress goes to stderr."""
     if batch < 1:
         raise ValueError("--batch must be at least 1")
+    if baseline and not (baseline.is_file() and re.fullmatch(r"[^ :]+", str(baseline))):
+        raise ValueError(f"--baseline must be a library, with no space or colon in its path: {baseline}")
+    cells = [cell for cell in cells if baseline or cell.contender != BASELINE]
     start = time.monotonic()
     describe = [str(build / "bench_gpumem"), "harness_only", "task=describe"]
     with contextlib.ExitStack() as cleanup:
@@ -123,6 +157,7 @@ def run(cells: list[Cell], build: Path, output: Path, batch: int, seconds: float
         cleanup.callback(Runner(describe).stop)
         probe = Runner(describe)
         peaks = {name: traces.convert(name, build) for name in TRACES if any(c.row == name for c in cells)}
+        inputs = Inputs(peaks, Path(cleanup.enter_context(tempfile.TemporaryDirectory())), baseline)
         results = Results(describe_machine(probe.measure()))
         built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]
         results.cells = {cell.key: {"status": "skipped" if cell in built else "missing"} for cell in cells}
@@ -131,12 +166,14 @@ def run(cells: list[Cell], build: Path, output: Path, batch: int, seconds: float
         set_up = 0.0
         while built and time.monotonic() - start < seconds:
             before = time.monotonic()
-            runners, built = start_batch(built[:batch], build, peaks, cleanup), built[batch:]
+            runners, built = start_batch(built[:batch], build, inputs, cleanup), built[batch:]
             set_up += time.monotonic() - before
             for cell, runner in runners.items():
                 before = time.monotonic()
                 if before - start < seconds:
                     record = runner.measure() | {"turn_seconds": round(time.monotonic() - before, 3)}
+                    if cell.contender == TRACED:
+                        record = with_log_size(record, inputs.log(cell))
                     results.cells[cell.key] = record
                     results.save(output)
             elapsed = time.monotonic() - start

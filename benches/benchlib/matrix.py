@@ -7,16 +7,18 @@ Settings = dict[str, float | str]
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 
 ASYNC, ARENA, PLAIN, PINNED = "gpumem_async", "gpumem_arena", "gpumem_malloc", "gpumem_pinned"
+# The stream calls again: writing a trace, and in the library that --baseline names.
+TRACED, BASELINE = "gpumem_traced", "gpumem_baseline"
 POOL_PEERS = ("cudaMallocAsync", "rmm_pool", "rmm_arena", "torch", "torch_expandable")
 PEERS = ("cudaMalloc", *POOL_PEERS)
 FLOORS = ("harness_only", "driver_queries")
 RUNNERS = {
-    **dict.fromkeys((ASYNC, ARENA, PLAIN, PINNED, *FLOORS), "bench_gpumem"),
+    **dict.fromkeys((ASYNC, ARENA, PLAIN, PINNED, TRACED, BASELINE, *FLOORS), "bench_gpumem"),
     **dict.fromkeys(("cudaMalloc", "cudaMallocAsync", "cudaHostAlloc"), "bench_cuda"),
     **dict.fromkeys(("rmm_pool", "rmm_arena"), "bench_rmm"),
     **dict.fromkeys(("torch", "torch_expandable"), "bench_torch"),
 }
-WITHOUT_GPU = (ASYNC, ARENA, PLAIN, PINNED, "harness_only")
+WITHOUT_GPU = (ASYNC, ARENA, PLAIN, PINNED, TRACED, BASELINE, "harness_only")
 
 
 def replacing(live: int, min_bytes: int, max_bytes: int, steps: int, threads: int = 1) -> Settings:
@@ -52,6 +54,7 @@ SUITES = {
     "floor": Suite(("one_block",), FLOORS),
     "scaling": Suite(("threads_1", "small_1k", "small_1m"), (ASYNC, ARENA)),
     "pinned": Suite(("pinned_4k", "pinned_64m", "first_1g"), (PINNED, "cudaHostAlloc")),
+    "debug": Suite(("one_block", "live_1k"), (BASELINE, ASYNC, TRACED)),
     "full_90": Suite(TRACES, (PLAIN, "cudaMalloc"), fill=0.90),
     "full_97": Suite(TRACES, (ASYNC, *PEERS), fill=0.97),
 }

@@ -66,6 +66,7 @@ def measurements(results: Results) -> Iterator[Table]:
     yield grid(results, "Card 90% full: warm ns per call", "full_90", warm)
     yield grid(results, "Card 97% full: warm ns per call", "full_97", warm)
     yield grid(results, "The floor, ns per call", "floor", warm, ".1f")
+    yield grid(results, "Debugging: warm ns per call", "debug", warm, ".1f")
     yield grid(results, "Scaling: warm ns per call", "scaling", warm, ".1f")
     yield grid(
         results,

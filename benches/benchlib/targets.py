@@ -1,10 +1,24 @@
 """The project's performance goals, checked against results. A figure with a missing input is left unknown."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from .matrix import ARENA, ASYNC, MAIN_ROWS, PEERS, PINNED, PLAIN, POOL_PEERS, TRACES, Cell
+from .matrix import (
+    ARENA,
+    ASYNC,
+    BASELINE,
+    MAIN_ROWS,
+    PEERS,
+    PINNED,
+    PLAIN,
+    POOL_PEERS,
+    SUITES,
+    TRACED,
+    TRACES,
+    Cell,
+)
 from .results import Results, ratio
 from .tables import Measure, Table, host_bytes_per_block
 
@@ -85,6 +99,19 @@ def packing_gap(results: Results, trace: str, peers: tuple[str, ...]) -> float |
     return ours - max(theirs) if ours is not None and theirs else None
 
 
+def debugging_costs(results: Results) -> Iterator[Target]:
+    def worst(first: str, second: str, compare: Callable[[float, float], float]) -> float | None:
+        pairs = (
+            [results.warm_ns(Cell("debug", row, name)) for name in (first, second)]
+            for row in SUITES["debug"].rows
+        )
+        return over_all(max, (compare(one, other) if one and other else None for one, other in pairs))
+
+    off, tracing = worst(ASYNC, BASELINE, operator.truediv), worst(TRACED, ASYNC, operator.sub)
+    yield Target("debugging off, time over the baseline's, worst row", off, (1.02,), at_most=True)
+    yield Target("tracing, ns added to a call, worst row", tracing, (300,), at_most=True)
+
+
 def targets(results: Results) -> Iterator[Target]:
     warm = results.warm_ns
 
@@ -130,6 +157,7 @@ def targets(results: Results) -> Iterator[Target]:
         for name in (PINNED, "cudaHostAlloc")
     )
     yield Target("pinned vs cudaHostAlloc, copy speed", ratio(ours, theirs), (0.97,))
+    yield from debugging_costs(results)
 
 
 def table(results: Results) -> Table:
