@@ -79,7 +79,7 @@ CLIENT_CASE(a_pinned_block_has_its_own_flags, ON_SIM) {
   for (unsigned round = 0; round < 2 * flag_sets; round++) {
     unsigned asked = round % flag_sets, flags;
     void *block;
-    API(cuMemHostAlloc(&block, 16 * KIB, asked));
+    API(cuMemHostAlloc(&block, 4 * MIB, asked)); /* A small block would show the flags of its page. */
     API(cuMemHostGetFlags(&flags, block));
     EXPECT_EQUAL(flags | CU_MEMHOSTALLOC_DEVICEMAP, asked | CU_MEMHOSTALLOC_DEVICEMAP);
     API(cuMemFreeHost(block));

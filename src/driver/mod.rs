@@ -81,6 +81,11 @@ impl Memory {
     pub const PINNED_VARIANTS: u32 = 8;
     pub const PORTABLE_PINNED: Self = Self::Pinned(1);
 
+    pub fn pinned_flags(self) -> Option<u32> {
+        let Self::Pinned(flags) = self else { return None };
+        Some(flags)
+    }
+
     pub fn is_pinned(self) -> bool {
         matches!(self, Self::Pinned(_))
     }

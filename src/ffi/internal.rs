@@ -15,6 +15,7 @@ static TABLE: Table = Table {
     free,
     refused,
     place,
+    pinned_flags,
     export,
     adjust_memory_info,
     relieve,
@@ -78,6 +79,10 @@ extern "C" fn refused(address: usize) {
 
 extern "C" fn place(address: usize) -> Place {
     attempt(|| Ok(shims::place(Address(address)))).unwrap_or(Place::Foreign)
+}
+
+extern "C" fn pinned_flags(address: usize, flags: &mut u32) -> bool {
+    attempt(|| Ok(shims::pinned_flags(Address(address)))).flatten().map(|found| *flags = found).is_some()
 }
 
 extern "C" fn export(address: usize) -> bool {

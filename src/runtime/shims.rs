@@ -78,6 +78,13 @@ pub fn place(address: Address) -> Place {
     }
 }
 
+pub fn pinned_flags(address: Address) -> Option<u32> {
+    blocks::around(address, |entry| match entry {
+        Entry::Cached(cached) => cached.cache.memory.pinned_flags(),
+        Entry::Cpu(_) => None,
+    })?
+}
+
 /// Readies the block around `address` for an IPC export. False if it cannot be exported.
 pub fn export(address: Address) -> bool {
     if checked::settings().is_some_and(|checks| checks.underruns) && blocks::covers(address) {

@@ -87,6 +87,8 @@ pub struct Table {
     pub refused: extern "C" fn(address: usize),
     /// Looks an address up.
     pub place: extern "C" fn(address: usize) -> Place,
+    /// The flags that the pinned block around this address was asked for with. False if there is no such block.
+    pub pinned_flags: extern "C" fn(address: usize, flags: &mut u32) -> bool,
     /// Readies a block for an IPC export. False, with a message on stderr, if it cannot be exported.
     pub export: extern "C" fn(address: usize) -> bool,
     /// Turns the driver's figures for the current device into those of `gpumem_mem_info`.

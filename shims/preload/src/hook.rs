@@ -27,6 +27,8 @@ pub struct Hook {
     /// The CUDA version that introduced this symbol's ABI.
     pub abi: c_int,
     pub replacement: *const c_void,
+    /// The driver's function, once it is known.
+    pub real: &'static Cached,
 }
 
 // SAFETY: the pointer is to code.
@@ -70,7 +72,10 @@ macro_rules! c_name {
 macro_rules! driver {
     ($name:ident($($type:ty),*)) => {{
         static FUNCTION: gpumem_link::Cached = gpumem_link::Cached::new();
-        let Some(function) = FUNCTION.get(|| $crate::hook::driver_symbol(c_name!($name))) else {
+        driver!(FUNCTION, $name($($type),*))
+    }};
+    ($cache:path, $name:ident($($type:ty),*)) => {{
+        let Some(function) = $cache.get(|| $crate::hook::driver_symbol(c_name!($name))) else {
             return $crate::hook::NOT_INITIALIZED;
         };
         std::mem::transmute::<*mut std::ffi::c_void, unsafe extern "C" fn($($type),*) -> $crate::hook::Code>(function.as_ptr())
@@ -80,13 +85,18 @@ macro_rules! driver {
 /// Exports hooks, and lists them in `HOOKS`. In each body, the name between the bars is the driver's function.
 macro_rules! hooks {
     ($($abi:literal fn $name:ident($($argument:ident: $type:ty),*) |$real:ident| $body:expr;)+) => {
+        #[allow(non_upper_case_globals)]
+        mod found {
+            $(pub static $name: gpumem_link::Cached = gpumem_link::Cached::new();)+
+        }
+
         /// The exported names can be taken by an earlier library, so the table uses these.
         mod own {
             use super::*;
             $(pub unsafe extern "C" fn $name($($argument: $type),*) -> $crate::hook::Code {
                 // SAFETY: the signature is the driver's, and the caller has met the driver's conditions.
                 unsafe {
-                    let $real = driver!($name($($type),*));
+                    let $real = driver!(found::$name, $name($($type),*));
                     $body
                 }
             })+
@@ -99,6 +109,11 @@ macro_rules! hooks {
         })+
 
         pub static HOOKS: &[$crate::hook::Hook] =
-            &[$($crate::hook::Hook { symbol: c_name!($name), abi: $abi, replacement: own::$name as *const _ }),+];
+            &[$($crate::hook::Hook {
+                symbol: c_name!($name),
+                abi: $abi,
+                replacement: own::$name as *const _,
+                real: &found::$name,
+            }),+];
     };
 }

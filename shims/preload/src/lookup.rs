@@ -82,7 +82,11 @@ unsafe fn substitute(
             && !driver_symbol(hook.symbol).is_null()
     };
     match all_hooks().filter(|hook| hook.base_name() == name.to_bytes()).find(is_the_same) {
-        Some(hook) => *function = hook.replacement.cast_mut(),
+        Some(hook) => {
+            // The hook goes on to what the program would have called, which need not be the exported symbol.
+            hook.real.get(|| *function);
+            *function = hook.replacement.cast_mut();
+        }
         None => lifetime::note_unhooked(name),
     }
     code

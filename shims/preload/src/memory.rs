@@ -29,13 +29,14 @@ unsafe fn allocate(request: Request, bytes: usize, out: *mut usize) -> Option<Co
         return None;
     }
     let mut address = 0;
-    match (Library::table()?.allocate)(request, bytes, &mut address) {
-        // SAFETY: the caller vouches for the pointer.
-        Outcome::Done => unsafe { out.write(address) },
-        Outcome::Failed(OUT_OF_MEMORY) => return Some(OUT_OF_MEMORY),
+    let code = match (Library::table()?.allocate)(request, bytes, &mut address) {
+        Outcome::Done => SUCCESS,
+        Outcome::Failed(OUT_OF_MEMORY) => OUT_OF_MEMORY,
         _ => return None,
-    }
-    Some(SUCCESS)
+    };
+    // SAFETY: the caller vouches for the pointer. The driver too writes NULL when it runs out.
+    unsafe { out.write(address) };
+    Some(code)
 }
 
 /// Frees a block of the pools, or has the driver free someone else's.

@@ -4,6 +4,7 @@ use crate::hook::{Code, DevicePointer, INVALID_VALUE, SUCCESS};
 use gpumem_link::{Library, Place};
 use std::ffi::{c_uint, c_void};
 
+const DEVICE_MAP: c_uint = 2;
 const RANGE_START: c_uint = 11;
 const RANGE_SIZE: c_uint = 12;
 
@@ -66,7 +67,13 @@ hooks! {
         })
     };
     2030 fn cuMemHostGetFlags(out: *mut c_uint, pointer: usize) |real| {
-        query(pointer, |pointer| real(out, pointer), |_, _| ())
+        // For a small block the driver gives the flags of the page that it shares, which idle blocks keep alive.
+        query(pointer, |pointer| real(out, pointer), |_, _| {
+            let mut asked = 0;
+            if Library::table().is_some_and(|table| (table.pinned_flags)(pointer, &mut asked)) {
+                out.write(asked | out.read() & DEVICE_MAP);
+            }
+        })
     };
     3020 fn cuMemHostGetDevicePointer_v2(out: *mut DevicePointer, pointer: usize, flags: c_uint) |real| {
         query(pointer, |pointer| real(out, pointer, flags), |_, _| ())
