@@ -1,4 +1,4 @@
-# The gpumem command, driven as a user drives it. Each test_*.py is one test.
+# The gpumem command, driven as a user drives it. Each test_*.py, or one class of it, is one test.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 function(add_command_test platform name)
@@ -11,6 +11,10 @@ endfunction()
 
 add_command_test(host launch)
 add_command_test(host signals)
+add_command_test(host replay.Replay GPUMEM_GPU=no)
+add_command_test(host replay.Host)
+add_command_test(gpu replay.Gpu)
+set_tests_properties(gpu/command/replay.Gpu PROPERTIES LABELS "gpu;debug" SKIP_REGULAR_EXPRESSION "skipped=1")
 
 if(GPUMEM_SIM_LIBRARY)
   add_executable(command_client client.c)
@@ -19,4 +23,5 @@ if(GPUMEM_SIM_LIBRARY)
   set(simulated "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim" "CLIENT=$<TARGET_FILE:command_client>")
   add_command_test(sim summary ${simulated})
   add_command_test(sim info ${simulated})
+  add_command_test(sim replay.Replay ${simulated})
 endif()

@@ -58,6 +58,10 @@ impl Core {
         text_of(self.version)
     }
 
+    pub fn last_error(&self) -> String {
+        text_of(self.last_error)
+    }
+
     /// The file that the loader chose, which `LD_LIBRARY_PATH` can change.
     pub fn path(&self) -> Option<PathBuf> {
         // SAFETY: zero is a valid `Dl_info`, and on success its file name is a C string of the loader's.
@@ -69,13 +73,13 @@ impl Core {
         Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
     }
 
-    /// Fails, in the library's words, unless the option exists and takes this value.
-    pub fn check_option(&self, name: &str, value: &str) -> Result<()> {
+    /// Sets an option in this process. Fails, in the library's words, unless the option exists and takes this value.
+    pub fn set_option(&self, name: &str, value: &str) -> Result<()> {
         let [name, value] = [name, value].map(|text| CString::new(text).expect("arguments hold no NUL"));
         // SAFETY: both are C strings.
         match unsafe { (self.set_option)(name.as_ptr(), value.as_ptr()) } {
             0 => Ok(()),
-            _ => Err(Failure::usage(text_of(self.last_error).trim_start_matches("gpumem_set_option: "))),
+            _ => Err(Failure::usage(self.last_error().trim_start_matches("gpumem_set_option: "))),
         }
     }
 
@@ -88,7 +92,7 @@ impl Core {
             unsafe {
                 match (self.get_option)(name, value.as_mut_ptr(), value.len()) {
                     0 => Ok((owned(name), owned(value.as_ptr()))),
-                    _ => Err(Failure::setup(text_of(self.last_error))),
+                    _ => Err(Failure::setup(self.last_error())),
                 }
             }
         };

@@ -1,11 +1,15 @@
 //! The `gpumem` command. Each subcommand is a module with its own `Arguments` and `main`.
 
+mod driver;
 mod failure;
 mod info;
 mod installation;
 mod log;
+mod page;
+mod replay;
 mod report;
 mod run;
+mod settings;
 
 use clap::Parser;
 use std::io::Write;
@@ -17,6 +21,8 @@ use std::process::ExitCode;
 enum Command {
     /// Run a program with its CUDA allocations pooled
     Run(run::Arguments),
+    /// Make a log's calls again, to see whether they fit, how fast they are and how much is held
+    Replay(replay::Arguments),
     /// Write a page that shows where the memory of one or more logs went
     Report(report::Arguments),
     /// Show the installation, the driver, the devices and the options in force
@@ -27,6 +33,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(arguments) => run::main(&arguments),
         Command::Report(arguments) => report::main(&arguments),
+        Command::Replay(arguments) => replay::main(&arguments),
         Command::Info => info::main(),
     };
     outcome.unwrap_or_else(|failure| {

@@ -1,25 +1,13 @@
 //! `gpumem info`. What is missing is part of the answer, so only a broken `libgpumem.so` is a failure.
 
-mod driver;
-
-use crate::failure::{Failure, Result};
+use crate::driver::{Device, Driver};
+use crate::failure::Result;
 use crate::installation::{Core, PRELOAD, preload_folder, variable_of};
+use crate::page::Page;
 use bytesize::ByteSize;
-use driver::{Device, Driver};
-use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 const OLDEST_DRIVER: (i32, i32) = (11, 4);
-
-/// Labelled lines.
-#[derive(Default)]
-struct Page(String);
-
-impl Page {
-    fn line(&mut self, label: &str, text: impl std::fmt::Display) {
-        self.0 += &format!("{label:<10} {text}\n");
-    }
-}
 
 pub fn main() -> Result<ExitCode> {
     let core = Core::load()?;
@@ -34,12 +22,8 @@ pub fn main() -> Result<ExitCode> {
     for (index, (name, value)) in core.options()?.iter().enumerate() {
         page.line(if index == 0 { "options" } else { "" }, format!("{}={value}", variable_of(name)));
     }
-    match std::io::stdout().write_all(page.0.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::setup(format!("cannot write: {error}")))
-        }
-        _ => Ok(ExitCode::SUCCESS),
-    }
+    page.print()?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn describe_driver(page: &mut Page) {

@@ -18,9 +18,12 @@ mod number;
 mod reader;
 mod row;
 mod source;
+#[cfg(test)]
+mod tests;
 
 pub use event::{Action, Call, Event};
 pub use live::Live;
+pub use notes::Tally;
 pub use reader::Reader;
 
 use crate::failure::Failure;

@@ -91,7 +91,8 @@ fn action(cell: &[u8]) -> Result<Option<Action>, &'static str> {
 }
 
 fn device(cell: &[u8], counts: &mut Counts) -> Result<i32, &'static str> {
-    let (sign, magnitude) = cell.strip_prefix(b"-").map_or((1, cell), |magnitude| (-1, magnitude));
+    let negated = cell.strip_prefix(b"-").or_else(|| cell.strip_prefix("\u{2212}".as_bytes()));
+    let (sign, magnitude) = negated.map_or((1, cell), |magnitude| (-1, magnitude));
     match counts.read(magnitude).map(|magnitude| sign * magnitude as i64) {
         Ok(ordinal @ -1..=1023) => Ok(ordinal as i32),
         _ => Err("is not an ordinal from 0 to 1023, or -1"),

@@ -2,13 +2,12 @@
 
 mod child;
 mod preload;
-mod settings;
 mod summary;
 
 use crate::failure::{Failure, Result};
 use crate::installation::preload_folder;
+use crate::settings::Settings;
 use gpumem_link::report::FOLDER_VARIABLE;
-use settings::Settings;
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode};
@@ -20,6 +19,9 @@ use tempfile::TempDir;
 pub struct Arguments {
     #[command(flatten)]
     settings: Settings,
+    /// Pool nothing, and report what the program spends on allocation
+    #[arg(long, conflicts_with_all = ["pool", "free"])]
+    observe: bool,
     /// Print no summary
     #[arg(short, long, conflicts_with = "observe")]
     quiet: bool,
@@ -32,7 +34,7 @@ pub fn main(arguments: &Arguments) -> Result<ExitCode> {
     let mut command = Command::new(&arguments.command[0]);
     command.args(&arguments.command[1..]);
     child::pass_on_sigpipe(&mut command);
-    arguments.settings.apply(&mut command)?;
+    arguments.settings.apply(&mut command, arguments.observe.then_some(("pool", "off")))?;
     let libraries = preload_folder()?;
 
     if arguments.quiet && preload::can_name(&libraries) {
@@ -53,7 +55,7 @@ pub fn main(arguments: &Arguments) -> Result<ExitCode> {
     let status = child::run(&mut command, signals)?;
     if !arguments.quiet {
         let wall_time = start.elapsed();
-        crate::say(&Summary::read(scratch.path()).describe(wall_time, arguments.settings.observe));
+        crate::say(&Summary::read(scratch.path()).describe(wall_time, arguments.observe));
     }
     drop(scratch);
     Ok(child::end_as(status))

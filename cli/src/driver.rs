@@ -1,4 +1,4 @@
-//! The questions that `gpumem info` asks the CUDA driver. None makes a context.
+//! The command's own calls to the CUDA driver: questions for `info`, and contexts and streams for `replay`.
 
 use crate::installation::owned;
 use std::ffi::{CStr, c_char, c_void};
@@ -6,6 +6,11 @@ use std::ffi::{CStr, c_char, c_void};
 /// An error is a sentence for the user.
 pub type Result<T> = std::result::Result<T, String>;
 
+/// A context, a stream or an event.
+pub type Handle = usize;
+
+const STREAM_NON_BLOCKING: u32 = 1;
+const EVENT_DISABLE_TIMING: u32 = 2;
 const COMPUTE_MODE: i32 = 20;
 const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
 const COMPUTE_CAPABILITY_MINOR: i32 = 76;
@@ -82,6 +87,47 @@ impl Driver {
             },
             has_vmm: attribute(VIRTUAL_MEMORY_MANAGEMENT)? != 0,
         })
+    }
+
+    pub fn primary_context(&self, ordinal: i32) -> Result<Handle> {
+        let (mut device, mut context) = (0, 0);
+        // SAFETY: the signatures are cuda.h's.
+        unsafe {
+            call!(self, c"cuDeviceGet", &mut device => *mut i32, ordinal => i32)?;
+            call!(self, c"cuDevicePrimaryCtxRetain", &mut context => *mut Handle, device => i32)?;
+        }
+        Ok(context)
+    }
+
+    pub fn set_context(&self, context: Handle) -> Result<()> {
+        // SAFETY: the signature is cuda.h's, and the command never releases a context.
+        unsafe { call!(self, c"cuCtxSetCurrent", context => Handle) }
+    }
+
+    pub fn create_stream(&self) -> Result<Handle> {
+        let mut stream = 0;
+        // SAFETY: the signature is cuda.h's.
+        unsafe { call!(self, c"cuStreamCreate", &mut stream => *mut Handle, STREAM_NON_BLOCKING => u32) }?;
+        Ok(stream)
+    }
+
+    pub fn create_event(&self) -> Result<Handle> {
+        let mut event = 0;
+        // SAFETY: the signature is cuda.h's.
+        unsafe { call!(self, c"cuEventCreate", &mut event => *mut Handle, EVENT_DISABLE_TIMING => u32) }?;
+        Ok(event)
+    }
+
+    /// Makes the stream `later` wait for what `earlier` has been given so far.
+    ///
+    /// # Safety
+    /// The three handles are live.
+    pub unsafe fn order(&self, earlier: Handle, later: Handle, event: Handle) -> Result<()> {
+        // SAFETY: the signatures are cuda.h's, and the caller vouches for the handles.
+        unsafe {
+            call!(self, c"cuEventRecord", event => Handle, earlier => Handle)?;
+            call!(self, c"cuStreamWaitEvent", later => Handle, event => Handle, 0 => u32)
+        }
     }
 
     fn attribute(&self, device: i32, which: i32) -> Result<i32> {

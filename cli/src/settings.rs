@@ -1,4 +1,4 @@
-//! The library's options as flags. They reach the program as environment variables.
+//! The library's options as flags. They reach a program that the command runs as environment variables.
 
 use crate::failure::Result;
 use crate::installation::{Core, variable_of};
@@ -18,21 +18,28 @@ pub struct Settings {
     /// Fill reused blocks with zeros
     #[arg(long)]
     zero: bool,
+    /// Look for memory bugs: any of track, guards, poison and underruns, or all
+    #[arg(long, value_name = "CHECKS")]
+    debug: Option<String>,
+    /// Log every call to a file; %p is the process id, %r the rank and %h the host
+    #[arg(long, value_name = "FILE")]
+    trace: Option<String>,
+    /// Give the statistics at exit: text or json on stderr, or a file name
+    #[arg(long, value_name = "WHERE")]
+    stats: Option<String>,
     /// Set any option that `gpumem info` lists; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
-    /// Pool nothing, and report what the program spends on allocation
-    #[arg(long, conflicts_with_all = ["pool", "free"])]
-    pub observe: bool,
 }
 
 impl Settings {
-    /// Sets the command's variables. A bad value is an error here, where the library would only warn of it.
-    pub fn apply(&self, command: &mut Command) -> Result<()> {
+    /// Sets the command's variables, and `last` over them. A bad value is an error here, where the library would
+    /// only warn of it.
+    pub fn apply(&self, command: &mut Command, last: Option<(&str, &str)>) -> Result<()> {
         // Also when there is nothing to check: without the library the program would run unpooled.
         let core = Core::load()?;
-        for (name, value) in self.assignments() {
-            core.check_option(name, value)?;
+        for (name, value) in self.assignments().chain(last) {
+            core.set_option(name, value)?;
             let variable = variable_of(name);
             // The library ignores the case of names, so an inherited `gpumem_limit` would compete.
             for (other, _) in std::env::vars_os().filter(|(other, _)| other.eq_ignore_ascii_case(&variable)) {
@@ -44,13 +51,15 @@ impl Settings {
     }
 
     /// Later ones win.
-    fn assignments(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn assignments(&self) -> impl Iterator<Item = (&str, &str)> {
         let flags = [
             ("limit", self.limit.as_deref()),
             ("pool", self.pool.as_deref()),
             ("free", self.free.as_deref()),
             ("zero", self.zero.then_some("on")),
-            ("pool", self.observe.then_some("off")),
+            ("debug", self.debug.as_deref()),
+            ("trace", self.trace.as_deref()),
+            ("stats", self.stats.as_deref()),
         ];
         let general = self.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
         general.chain(flags.into_iter().filter_map(|(name, value)| Some((name, value?))))

@@ -1,0 +1,123 @@
+//! `gpumem replay`: makes a log's calls again, in its order and on one thread.
+
+mod library;
+mod machine;
+mod plan;
+mod player;
+
+use crate::failure::{Failure, Result};
+use crate::installation::Core;
+use crate::log::Reader;
+use crate::page::Page;
+use crate::settings::Settings;
+use bytesize::ByteSize;
+use library::{Allocator, OUT_OF_MEMORY, Pool, SIZE_OVERFLOW};
+use machine::Machine;
+use plan::Planner;
+use player::{Cause, Player, Stop};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Events read between two spells of timed calls: enough to hide the clock, and few enough to stay in the cache.
+const BATCH: usize = 4096;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Use the host backend, which needs no GPU
+    #[arg(long)]
+    host: bool,
+    #[command(flatten)]
+    settings: Settings,
+    /// A log of libgpumem's or RMM's, plain or xz
+    log: PathBuf,
+}
+
+pub fn main(arguments: &Arguments) -> Result<ExitCode> {
+    let core = Core::load()?;
+    for (name, value) in arguments.settings.assignments().chain(arguments.host.then_some(("gpu", "no"))) {
+        core.set_option(name, value)?;
+    }
+    let mut reader = Reader::open(&arguments.log)?;
+    refuse_to_overwrite(&core, &arguments.log)?;
+    let allocator = Allocator::load()?;
+    let no_backend = || Failure::setup(format!("{}\n--host replays without a GPU", core.last_error()));
+    let machine = Machine::new(allocator.is_on_host().ok_or_else(no_backend)?).map_err(Failure::setup)?;
+    let (mut planner, mut player) = (Planner::default(), Player::new(allocator, machine));
+
+    let outcome = replay(&mut reader, &mut planner, &mut player);
+    let notes: Vec<_> = reader.notes().chain(planner.notes()).collect();
+    // Takes the progress bar off the screen.
+    drop(reader);
+    let name = arguments.log.display();
+    notes.iter().for_each(|note| crate::say(&format!("{name}: {note}")));
+    let ending = outcome.and_then(|stop| {
+        let shortage = stop.map(|stop| shortage(&core, &arguments.log, stop)).transpose()?;
+        describe(&player, shortage.as_deref()).print()?;
+        Ok(ExitCode::from(u8::from(shortage.is_some())))
+    });
+    player.clear();
+    ending
+}
+
+/// Plays the log to its end, or to the call that stops it.
+fn replay(reader: &mut Reader, planner: &mut Planner, player: &mut Player) -> Result<Option<Stop>> {
+    let mut events = reader.peekable();
+    let mut steps = Vec::new();
+    while events.peek().is_some() {
+        steps.clear();
+        for event in events.by_ref().take(BATCH) {
+            planner.plan(&event?, &mut player.machine, &mut steps).map_err(Failure::setup)?;
+        }
+        if let Err(stop) = player.play(&steps) {
+            return Ok(Some(stop));
+        }
+    }
+    Ok(None)
+}
+
+/// Running out of memory is an answer. Any other stop is a failure of the command.
+fn shortage(core: &Core, log: &Path, Stop { line, cause }: Stop) -> Result<String> {
+    let message = match cause {
+        Cause::Library(OUT_OF_MEMORY | SIZE_OVERFLOW) => {
+            return Ok(format!("line {line}: {}", core.last_error()));
+        }
+        Cause::Library(_) => core.last_error(),
+        Cause::Driver(message) => message,
+    };
+    Err(Failure::setup(format!("{}: line {line}: {message}", log.display())))
+}
+
+/// `GPUMEM_TRACE` is easily still set from the run that made the log.
+fn refuse_to_overwrite(core: &Core, log: &Path) -> Result<()> {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    for (name, value) in core.options()? {
+        if ["trace", "stats"].contains(&name.as_str()) && identity(Path::new(&value)) == identity(log) {
+            return Err(Failure::usage(format!(
+                "the option {name} would overwrite {value}, the log to replay"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn describe(player: &Player, shortage: Option<&str>) -> Page {
+    let mut page = Page::default();
+    page.line("fits", shortage.map_or("yes".into(), |shortage| format!("no: {shortage}")));
+    page.line("on", player.machine.name());
+    page.line("calls", player.calls);
+    let each = player.time.as_nanos() / u128::from(player.calls.max(1));
+    page.line("time", format!("{each} ns a call, {:.1?} in all", player.time));
+    let amount = |bytes: u64| format!("{} ({bytes})", ByteSize(bytes));
+    for (&pool, live) in &player.pools {
+        let label = match pool {
+            Pool::Device(device) => format!("device {device}"),
+            Pool::Managed(device) => format!("managed {device}"),
+            Pool::Pinned => "pinned".into(),
+            Pool::Cpu => "cpu".into(),
+        };
+        let held = player.allocator.peak_held(pool).map_or("unknown".into(), amount);
+        page.line(&label, format!("peak live {}, peak held {held}", amount(live.peak)));
+    }
+    page
+}

@@ -1,0 +1,98 @@
+//! From events to steps that need no look-up, so that the clock times only the library.
+
+use super::library::{Pool, Stream};
+use super::machine::{LEGACY, Machine};
+use crate::driver::Result;
+use crate::log::{Action, Call, Event, Live, Tally};
+
+#[derive(Clone, Copy)]
+pub struct Block {
+    /// Where the player keeps its address. Slots are reused, so there are as many as were ever live at once.
+    pub slot: usize,
+    pub bytes: u64,
+    pub pool: Pool,
+    pub call: Call,
+    pub stream: Stream,
+}
+
+#[derive(Clone, Copy)]
+pub enum Deed {
+    Allocate,
+    Free(Call, Stream),
+}
+
+pub struct Step {
+    pub line: u64,
+    pub block: Block,
+    pub deed: Deed,
+}
+
+#[derive(Default)]
+pub struct Planner {
+    live: Live<Block>,
+    spare_slots: Vec<usize>,
+    failures: Tally,
+    moved: Tally,
+}
+
+impl Planner {
+    pub fn plan(&mut self, event: &Event, machine: &mut Machine, steps: &mut Vec<Step>) -> Result<()> {
+        let mut stream = || if event.call == Call::Stream { machine.stream_for(event) } else { Ok(LEGACY) };
+        match event.action {
+            Action::Failure => self.failures.add(event.line),
+            Action::Free => {
+                if let Some(block) = self.live.free(event) {
+                    // Device memory may be freed in either way. Any other has one function that takes it.
+                    let either =
+                        matches!((block.pool, event.call), (Pool::Device(_), Call::Plain | Call::Stream));
+                    let deed = if either {
+                        Deed::Free(event.call, stream()?)
+                    } else {
+                        Deed::Free(block.call, LEGACY)
+                    };
+                    steps.push(self.free(event, block, deed));
+                }
+            }
+            Action::Allocate => {
+                let stream = stream()?;
+                let slot = self.spare_slots.pop().unwrap_or(self.live.blocks().len());
+                let block = Block {
+                    slot,
+                    bytes: event.size,
+                    pool: self.pool(event, machine),
+                    call: event.call,
+                    stream,
+                };
+                if let Some(old) = self.live.allocate(event, block) {
+                    steps.push(self.free(event, old, Deed::Free(old.call, old.stream)));
+                }
+                steps.push(Step { line: event.line, block, deed: Deed::Allocate });
+            }
+        }
+        Ok(())
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let failures = self.failures.note("an allocation that failed when the log was made was left out");
+        let moved = self.moved.note("the device is not on this machine, so another took its calls");
+        self.live.notes().chain(failures).chain(moved)
+    }
+
+    fn free(&mut self, event: &Event, block: Block, deed: Deed) -> Step {
+        self.spare_slots.push(block.slot);
+        Step { line: event.line, block, deed }
+    }
+
+    fn pool(&mut self, event: &Event, machine: &Machine) -> Pool {
+        let on_device = match event.call {
+            Call::Plain | Call::Stream => Pool::Device,
+            Call::Managed => Pool::Managed,
+            Call::Pinned => return Pool::Pinned,
+            Call::Cpu => return Pool::Cpu,
+        };
+        if event.device >= machine.device_count {
+            self.moved.add(event.line);
+        }
+        on_device(machine.device_for(event.device))
+    }
+}
