@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Compares the stream calls with cudaMallocAsync on several streams with kernels in flight."""
+
+import argparse
+import contextlib
+import sys
+import time
+from pathlib import Path
+
+from benchlib import launch, report
+from benchlib.results import Results, ratio
+from benchlib.tables import Table
+from benchlib.targets import Target
+from programs import DOCS, open_gpu
+
+BEGIN = "<!-- several streams: written by benches/several_streams.py -->"
+END = "<!-- end of several streams -->"
+WORKLOADS = ("pipeline", "rotation", "short_lived")
+OURS, PEER = "gpumem", "cudaMallocAsync"
+CELLS = [f"{workload}/{allocator}" for workload in WORKLOADS for allocator in (OURS, PEER)]
+
+# Heading, field of the record, its unit, and its format.
+COLUMNS = [
+    ("round, ms", "round_seconds", 1e-3, ".2f"),
+    ("first round, ms", "cold_seconds", 1e-3, ".1f"),
+    ("held, MiB", "held_bytes", 1 << 20, ",.0f"),
+    ("allocations", "allocations", 1, ",.0f"),
+    ("hits", "hits", 1, ",.0f"),
+    ("events", "events", 1, ",.0f"),
+    ("driver allocations", "driver_allocations", 1, ",.1f"),
+    ("driver frees", "driver_frees", 1, ",.1f"),
+]
+
+
+def run(program: Path, output: Path) -> Results:
+    """Every process has its context before any is measured, since they share the driver's count of memory."""
+    results = Results(launch.describe_machine(open_gpu()))
+    with contextlib.ExitStack() as cleanup:
+        runners = {}
+        for key in CELLS:
+            runners[key] = launch.Runner([str(program), *key.split("/")])
+            cleanup.callback(runners[key].stop)
+        deadline = time.monotonic() + launch.SET_UP_SECONDS
+        for runner in runners.values():
+            runner.wait_until_ready(deadline)
+        for key, runner in runners.items():
+            results.cells[key] = runner.measure()
+            results.save(output)
+    return results
+
+
+def figure(results: Results, key: str, field: str) -> float | None:
+    value = results.cells.get(key, {}).get(field)
+    return value if isinstance(value, int | float) else None
+
+
+def measurements(results: Results) -> Table:
+    def show(key: str, field: str, unit: float, style: str) -> str:
+        value = figure(results, key, field)
+        return "-" if value is None else format(value / unit, style)
+
+    rows = [
+        [key.replace("/", ", "), *(show(key, *column[1:]) for column in COLUMNS)] for key in results.cells
+    ]
+    return Table("Each workload, with counts for one round", ["", *(column[0] for column in COLUMNS)], rows)
+
+
+def goals(results: Results) -> Table:
+    def compare(workload: str, field: str, top: str, bottom: str) -> float | None:
+        return ratio(*(figure(results, f"{workload}/{allocator}", field) for allocator in (top, bottom)))
+
+    targets = []
+    for name in WORKLOADS:
+        targets += [
+            Target(f"{name}: times faster", compare(name, "round_seconds", PEER, OURS), (1,)),
+            Target(
+                f"{name}: times the memory", compare(name, "held_bytes", OURS, PEER), (1.25,), at_most=True
+            ),
+        ]
+    return Table(f"Against {PEER}", ["", "measured", "goal"], [target.row() for target in targets])
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(description=__doc__)
+    commands = top.add_subparsers(dest="command", required=True)
+    measure = commands.add_parser("run", help="measure")
+    measure.add_argument("--program", type=Path, required=True, help="streams_gpu, from benches/streams")
+    measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
+    show = commands.add_parser("report", help="print results")
+    show.add_argument("file", type=Path)
+    show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
+    return top
+
+
+def execute(args: argparse.Namespace) -> int:
+    if args.command == "run":
+        results = run(args.program.resolve(), args.output)
+    else:
+        results = Results.load([args.file])
+        if not results.cells or not results.cells.keys() <= set(CELLS):
+            raise ValueError("these are not results on several streams")
+    errors = results.with_status("error")
+    conditions, tables = report.conditions(results), [goals(results), measurements(results)]
+    problems = (f"{key}: {record['message']}" for key, record in errors.items())
+    print(*problems, conditions, *(table.text() for table in tables), sep="\n")
+    if args.command == "report" and args.docs:
+        report.replace_section(args.docs, BEGIN, END, [conditions, *(table.markdown() for table in tables)])
+    return 1 if args.command == "run" and errors else 0
+
+
+def main() -> int:
+    try:
+        return execute(parser().parse_args())
+    except (OSError, ValueError) as error:
+        print(f"several_streams.py: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
