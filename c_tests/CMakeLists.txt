@@ -30,7 +30,8 @@ add_compile_options(
 enable_testing()
 add_subdirectory(harness)
 if(NOT GPUMEM_TEST_AREAS)
-  set(GPUMEM_TEST_AREAS header conformance driver_facts preload magma command hooks selection fortran cpp debug)
+  set(GPUMEM_TEST_AREAS header conformance driver_facts preload magma command hooks selection fortran cpp debug
+    capacity)
 endif()
 foreach(area IN LISTS GPUMEM_TEST_AREAS)
   add_subdirectory(${area})

@@ -1,0 +1,30 @@
+# Whether the stream calls fill a card: each property in check.py, on every recorded trace and random shape.
+if(NOT GPUMEM_SIM_LIBRARY)
+  return()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+function(add_capacity_tests name)
+  foreach(property IN ITEMS tight roomy)
+    set(test sim/capacity/${property}/${name})
+    add_test(NAME ${test} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check.py"
+      $<TARGET_FILE:gpumem::gpumem> ${property} ${ARGN})
+    set_tests_properties(${test} PROPERTIES LABELS "sim;capacity" TIMEOUT 300
+      ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
+  endforeach()
+endfunction()
+
+file(GLOB traces CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/../benches/traces/*.csv.xz")
+if(NOT traces)
+  message(FATAL_ERROR "There are no traces in benches/traces")
+endif()
+foreach(trace IN LISTS traces)
+  get_filename_component(name "${trace}" NAME_WE)
+  add_capacity_tests(${name} "${trace}")
+endforeach()
+
+foreach(shape IN ITEMS phases growth lifetimes training streams)
+  foreach(seed IN ITEMS 1 2)
+    add_capacity_tests(${shape}-${seed} ${shape} --seed ${seed})
+  endforeach()
+endforeach()
