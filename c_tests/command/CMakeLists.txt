@@ -16,6 +16,10 @@ add_command_test(host replay.Host)
 add_command_test(gpu replay.Gpu)
 set_tests_properties(gpu/command/replay.Gpu PROPERTIES LABELS "gpu;debug" SKIP_REGULAR_EXPRESSION "skipped=1")
 
+add_executable(label_memory ../../examples/label_memory.c)
+target_link_libraries(label_memory PRIVATE gpumem::gpumem)
+add_command_test(host report "EXAMPLE=$<TARGET_FILE:label_memory>")
+
 if(GPUMEM_SIM_LIBRARY)
   add_executable(command_client client.c)
   target_include_directories(command_client PRIVATE "${PROJECT_SOURCE_DIR}/../sim/include")
