@@ -1,7 +1,7 @@
 //! Free extents by size: a list for each 32nd of an octave, under two levels of bitmap.
 
 use super::node::{NodeId, Nodes};
-use crate::units::ALIGNMENT;
+use crate::units::{ALIGNMENT, Span};
 
 const STEP_BITS: u32 = 5;
 const WORDS: usize = 20;
@@ -31,7 +31,7 @@ impl Bins {
         Self { heads: [NodeId::NONE; BINS], occupied: [0; WORDS], summary: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId) {
         let bin = bin_of(nodes[id].span.len);
         let next = std::mem::replace(&mut self.heads[bin], id);
@@ -42,7 +42,7 @@ impl Bins {
     }
 
     /// Call before the node's size changes.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, nodes: &mut Nodes, id: NodeId) {
         let (prev, next) = (nodes[id].prev, nodes[id].next);
         nodes[next].prev = prev;
@@ -57,10 +57,22 @@ impl Bins {
         self.summary &= !(u32::from(self.occupied[bin / 64] == 0) << (bin / 64));
     }
 
+    /// Gives a listed node another span.
+    #[inline(always)]
+    pub fn resize(&mut self, nodes: &mut Nodes, id: NodeId, span: Span) {
+        if bin_of(nodes[id].span.len) == bin_of(span.len) {
+            nodes[id].span = span;
+        } else {
+            self.remove(nodes, id);
+            nodes[id].span = span;
+            self.insert(nodes, id);
+        }
+    }
+
     /// An extent of at least `len` bytes, within a 32nd of an octave of the smallest such.
     ///
     /// It can overlook a fit that lies deep in the request's own bin: `find_thoroughly` does not.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, nodes: &Nodes, len: usize) -> Option<NodeId> {
         let bin = bin_of(len);
         self.smallest_fit(nodes, bin, len, LOOKS).or_else(|| Some(self.heads[self.first_from(bin + 1)?]))

@@ -54,6 +54,7 @@ impl Heap {
 
     /// Takes the block that starts at `address` out of the heap, addresses and all.
     pub fn take_block(&mut self, address: Address) -> Option<Placed> {
+        self.finish_latest();
         let id = self.live.remove(&mut self.nodes, address)?;
         let block = self.placed(id);
         self.disown(id);
@@ -78,7 +79,8 @@ impl Heap {
         self.disown(id);
     }
 
-    /// The free extents of about `len` bytes or more, roughly by ascending size.
+    /// The free extents of about `len` bytes or more, roughly by ascending size. A block freed in the open epoch
+    /// may be missing.
     pub fn extents_from(&self, len: usize) -> impl Iterator<Item = Extent> {
         self.bins.ascending(&self.nodes, len).map(|id| self.extent(id))
     }

@@ -11,7 +11,8 @@ impl Epoch {
     /// Before any work: memory of this epoch is safe on every stream.
     pub const SETTLED: Self = Self(0);
     // A node's epoch doubles as its state, which keeps a node at 48 bytes.
-    pub(super) const FOREIGN: Self = Self(u64::MAX - 1);
+    pub(super) const FOREIGN: Self = Self(u64::MAX - 2);
+    pub(super) const RETURNED: Self = Self(u64::MAX - 1);
     pub(super) const LIVE: Self = Self(u64::MAX);
 
     pub(super) fn next(self) -> Self {

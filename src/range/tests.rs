@@ -130,7 +130,40 @@ fn random_histories_match_the_oracle() {
                 }
                 _ => assert_eq!(Unit::Free(heap.seal()), open),
             }
+            heap.finish_latest();
             check(&heap, &mut oracle, &blocks);
+        }
+    }
+}
+
+#[test]
+fn putting_a_free_off_changes_nothing_that_shows() {
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let [mut lazy, mut eager] = [(); 2].map(|()| Heap::default());
+        [&mut lazy, &mut eager]
+            .into_iter()
+            .for_each(|heap| heap.add_free(span_of(0, 4000), Freshness::Settled));
+        let (mut blocks, mut size) = (Vec::new(), 0);
+        for _ in 0..3000 {
+            match rng.usize(..12) {
+                0..5 => {
+                    size = if rng.bool() { size ^ 1 } else { rng.usize(..20_000) };
+                    let placed = [&mut lazy, &mut eager].map(|heap| heap.allocate(size));
+                    assert_eq!(placed[0], placed[1], "seed {seed}");
+                    blocks.extend(placed[0]);
+                }
+                5..11 if !blocks.is_empty() => {
+                    let block =
+                        blocks.remove(if rng.bool() { blocks.len() - 1 } else { rng.usize(..blocks.len()) });
+                    assert_eq!(lazy.free(block), eager.free(block));
+                    assert_eq!((lazy.block_at(block), lazy.block_around(block)), (None, None));
+                    assert!(rng.usize(..8) > 0 || lazy.free(block).is_none());
+                }
+                _ => assert_eq!(lazy.seal(), eager.seal()),
+            }
+            eager.finish_latest();
+            assert_eq!((lazy.free_bytes(), lazy.block_count()), (eager.free_bytes(), eager.block_count()));
         }
     }
 }
@@ -170,6 +203,7 @@ fn a_small_free_does_not_make_its_old_neighbour_new() {
     heap.add_free(span_of(0, 1000), Freshness::Settled);
     let block = heap.allocate(1).unwrap();
     heap.free(block);
+    heap.finish_latest();
     assert_eq!(heap.unsealed_bytes(), ALIGNMENT);
     assert_eq!(heap.extents_from(0).next().unwrap().freed_by(Epoch::SETTLED), span_of(1, 999));
 }

@@ -108,12 +108,12 @@ impl Shared {
         let mut sealed = Vec::new();
         for lane in self.roster.lanes().iter().filter(|lane| lane.is_running()) {
             let state = &mut *lane.lock();
+            sealed.push((Arc::clone(lane), state.heap.seal()));
             for extent in state.heap.extents_from(MIB).collect::<Vec<_>>() {
                 state.heap.take_free(&extent, extent.span);
                 self.limbo.push(extent.span, extent.span.len, Hold::unmarked(context, None));
             }
             lane.publish(state);
-            sealed.push((Arc::clone(lane), state.heap.seal()));
         }
         self.limbo_tally.set_idle(self.limbo.idle_bytes());
         sealed

@@ -71,7 +71,7 @@ impl Roster {
         self.retire_released_graphs();
         self.retire_if(Lane::is_running, |lane, state| {
             let calls = lane.gauge.allocations.load(Relaxed) + lane.gauge.frees.load(Relaxed);
-            std::mem::replace(&mut state.calls_seen, calls) == calls && {
+            std::mem::replace(&mut state.calls_seen, calls) == calls && state.heap.unsealed_bytes() == 0 && {
                 let passed = state.fences.poll(&lane.context);
                 state.heap.extents_from(0).all(|extent| extent.freed_by(passed) == extent.span)
             }
