@@ -45,7 +45,7 @@ PROGRAMS = {
     program.name: program
     for program in (
         Program("thrust_sort", {"preload": 3, "deferred": None}, rounds=7),
-        Program("small_kernels", {"preload": 1 / 1.01}, rounds=30, copies=3),
+        Program("small_kernels", {"preload": 1 / 1.01}, rounds=20, copies=6),
         Program("magma_lu", {"preload": 1.25, "magma_shim": 1.25}, rounds=7),
         Program(
             "resnet",

@@ -30,7 +30,7 @@ def play(library: str, work: Workload) -> list[Pass]:
     return passes
 
 
-def check_tight(library: str, work: Workload, fill: float) -> None:
+def check_tight(library: str, work: Workload, fill: float, driver_calls: float) -> None:
     limit = math.ceil(work.peak_bytes / fill)
     os.environ["GPUMEM_LIMIT"] = str(limit)
     passes = play(library, work)
@@ -38,7 +38,7 @@ def check_tight(library: str, work: Workload, fill: float) -> None:
         raise CapacityError(f"more is held than the limit of {limit / MIB:.0f} MiB")
     most, allowed = (
         max(seen.maps + seen.unmaps for seen in passes[1:]),
-        len(work.calls) * MOST_DRIVER_CALLS_PER_CALL,
+        len(work.calls) * driver_calls,
     )
     if most > allowed:
         raise CapacityError(
@@ -58,6 +58,9 @@ def main() -> None:
     parser.add_argument("workload", help=f"a trace's file, or one of: {', '.join(workloads.SHAPES)}")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--fill", type=float, default=0.97, help="peak live bytes over the limit")
+    parser.add_argument(
+        "--driver-calls", type=float, default=MOST_DRIVER_CALLS_PER_CALL, help="for each call"
+    )
     args = parser.parse_args()
 
     os.environ["CUSIM_CAPACITY"] = "80G"
@@ -69,7 +72,7 @@ def main() -> None:
     print(f"{len(work.calls)} calls, {work.peak_bytes / MIB:.0f} MiB live at the peak")
     try:
         if args.property == "tight":
-            check_tight(args.library, work, args.fill)
+            check_tight(args.library, work, args.fill, args.driver_calls)
         else:
             check_roomy(args.library, work)
     except CapacityError as error:

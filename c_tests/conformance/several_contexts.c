@@ -118,3 +118,17 @@ CASE(memory_freed_inside_a_capture_comes_under_the_idle_limit_once_the_graph_is_
   graph_destroy(&captured);
   CHECK_EVENTUALLY((leave_idle(STREAM, 32, 512, stream), device_stats().held_bytes <= 512 * MIB));
 }
+
+CASE(a_consumer_that_lags_does_not_keep_what_it_freed_from_its_producer, ON_SIM | WITH_DEFAULTS) {
+  stream_t producer = stream_create(), consumer = stream_create();
+  gate *behind = gate_close(consumer);
+  for (int item = 0; item < 40; item++) {
+    void *block = allocate(STREAM, 20 * MIB, producer);
+    gate *next = gate_close(consumer); /* The consumer always has its latest free ahead of it. */
+    release(STREAM, block, consumer);
+    gate_open(behind);
+    behind = next;
+  }
+  gate_open(behind);
+  CHECK_THAT(device_stats().peak_held_bytes, <=, 100 * MIB);
+}

@@ -20,7 +20,7 @@ endfunction()
 
 # Guards and poison take room, delay reuse and wait for streams, which most other cases would notice.
 add_conformance_under(all allocation bad_input copies queries stress)
-add_conformance_under(track deferred default_streams devices graphs limit ordering several_contexts zero)
+add_conformance_under(track lifetime deferred default_streams devices graphs limit ordering several_contexts zero)
 
 add_library(debug_exports OBJECT exports.c)
 target_link_libraries(debug_exports PUBLIC harness)

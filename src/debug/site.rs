@@ -40,6 +40,11 @@ pub fn annotate(label: Option<&str>, place: Option<(&str, i32)>) {
     let _ = ANNOTATION.try_with(|next| next.replace(Origin { label, site: site.map(Arc::new) }));
 }
 
+/// Drops the annotation of a call that makes no use of it, so that it does not describe a later one.
+pub fn forget() {
+    let _ = ANNOTATION.try_with(RefCell::take);
+}
+
 fn shorten(text: &str) -> &str {
     let end = (0..=text.len().min(LONGEST_TEXT)).rfind(|&end| text.is_char_boundary(end));
     &text[..end.unwrap_or(0)]
@@ -97,12 +102,20 @@ struct Frame {
 impl Frame {
     /// Whether it is on the way from the program to the allocator.
     fn is_plumbing(&self) -> bool {
-        let is_call_of = |prefix| {
-            self.function.strip_prefix(prefix).is_some_and(|rest: &str| rest.starts_with(['M', 'F', 'H']))
-        };
-        ["libgpumem.so", "libgpumem_", "libcudart.so"].iter().any(|name| self.library.starts_with(name))
-            || ["gpumem_", "gpumem::", "__gpumem_MOD_"].iter().any(|prefix| self.function.starts_with(prefix))
-            || is_call_of("cuda")
+        const LIBRARIES: [&str; 3] = ["libgpumem.so", "libgpumem_", "libcudart.so"];
+        const FUNCTIONS: [&str; 6] =
+            ["gpumem_", "gpumem::", "__gpumem_MOD_", "cudaMalloc", "cudaFree", "cudaHostAlloc"];
+        LIBRARIES.iter().any(|name| self.library.starts_with(name))
+            || FUNCTIONS.iter().any(|prefix| self.function.starts_with(prefix))
+    }
+}
+
+/// A plain name such as `t` is also a valid mangling of a C++ type.
+fn readable(name: backtrace::SymbolName) -> String {
+    if name.as_bytes().starts_with(b"_") {
+        format!("{name:#}")
+    } else {
+        String::from_utf8_lossy(name.as_bytes()).into()
     }
 }
 
@@ -117,7 +130,7 @@ fn describe(addresses: &[usize]) -> String {
                 .map_or_else(|| in_library.clone(), |(file, line)| format!("{}:{line}", file.display()));
             frames.push(Frame {
                 library: library.clone(),
-                function: symbol.name().map(|name| format!("{name:#}")).unwrap_or_default(),
+                function: symbol.name().map(readable).unwrap_or_default(),
                 place,
             });
         });

@@ -22,8 +22,6 @@ const HEADER: &[u8] = b"Thread,Time,Action,Pointer,Size,Stream,Call,Device,Held,
 const BUFFER_BYTES: usize = 256 << 10;
 const BUFFER_MICROSECONDS: u64 = 10_000;
 
-const DAY_MICROSECONDS: u64 = 86_400_000_000;
-
 static LOG: OnceLock<Log> = OnceLock::new();
 
 struct Log {
@@ -37,6 +35,8 @@ struct Writer {
     file: Option<File>,
     rows: Vec<u8>,
     written_at: u64,
+    /// A second, and its "HH:MM:SS.".
+    clock: (u64, [u8; 9]),
 }
 
 pub struct Row<'a> {
@@ -53,7 +53,12 @@ pub struct Row<'a> {
 pub fn open(path: PathBuf) -> bool {
     match File::create(&path).and_then(|mut file| file.write_all(HEADER).map(|()| file)) {
         Ok(file) => {
-            let writer = Mutex::new(Writer { file: Some(file), rows: Vec::new(), written_at: 0 });
+            let writer = Mutex::new(Writer {
+                file: Some(file),
+                rows: Vec::new(),
+                written_at: 0,
+                clock: Default::default(),
+            });
             LOG.set(Log { path, pid: std::process::id(), writer }).is_ok()
         }
         Err(error) => {
@@ -71,23 +76,29 @@ pub fn record(row: Row) {
     let (thread, site) = (thread_number(), row.origin.site());
     let writer = &mut *log.writer.lock();
     // Read under the lock, so that times never go back from row to row.
-    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64;
-    let (seconds, line) = (now % DAY_MICROSECONDS / 1_000_000, &mut writer.rows);
-    number::<10>(line, thread, 1, b',');
-    number::<10>(line, seconds / 3600, 2, b':');
-    number::<10>(line, seconds / 60 % 60, 2, b':');
-    number::<10>(line, seconds % 60, 2, b'.');
-    number::<10>(line, now % 1_000_000, 6, b',');
-    line.extend_from_slice(row.action.as_bytes());
-    line.extend_from_slice(b",0x");
-    number::<16>(line, row.span.start.0 as u64, 1, b',');
-    number::<10>(line, row.span.len as u64, 1, b',');
-    line.extend_from_slice(b"0x");
-    number::<16>(line, row.stream.map_or(0, Stream::to_raw) as u64, 1, b',');
-    line.extend_from_slice(row.call.as_bytes());
-    line.extend_from_slice(if row.device < 0 { b",-" } else { b"," });
-    number::<10>(line, row.device.unsigned_abs().into(), 1, b',');
-    number::<10>(line, row.held as u64, 1, b',');
+    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let (seconds, micros) = (since_epoch.as_secs(), u64::from(since_epoch.subsec_micros()));
+    if writer.clock.0 != seconds {
+        let clock = format!("{:02}:{:02}:{:02}.", seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
+        writer.clock = (seconds, clock.as_bytes().try_into().unwrap_or_default());
+    }
+
+    let mut fields = Fields { bytes: [0; 256], len: 0 };
+    fields.decimal(thread);
+    fields.put(&writer.clock.1);
+    fields.digits(micros, 6);
+    fields.word(row.action);
+    fields.hexadecimal(row.span.start.0);
+    fields.decimal(row.span.len as u64);
+    fields.hexadecimal(row.stream.map_or(0, Stream::to_raw));
+    fields.word(row.call);
+    if row.device < 0 {
+        fields.put(b"-");
+    }
+    fields.decimal(row.device.unsigned_abs().into());
+    fields.decimal(row.held as u64);
+    let (line, now) = (&mut writer.rows, seconds * 1_000_000 + micros);
+    line.extend_from_slice(&fields.bytes[..fields.len.into()]);
     text(line, row.origin.label.as_deref(), b',');
     text(line, site, b'\n');
 
@@ -121,16 +132,53 @@ fn thread_number() -> u64 {
     NUMBER.get()
 }
 
-#[inline(always)]
-fn number<const BASE: u64>(line: &mut Vec<u8>, mut value: u64, least_digits: usize, end: u8) {
-    const LAST: usize = 20;
-    let (mut digits, mut first) = ([end; LAST + 1], LAST);
-    while value > 0 || LAST - first < least_digits {
-        first -= 1;
-        digits[first] = b"0123456789abcdef"[(value % BASE) as usize];
-        value /= BASE;
+/// The fields before the label, each with its comma. They are far shorter than a byte can count, and an index of
+/// that type needs no bounds check.
+struct Fields {
+    bytes: [u8; 256],
+    len: u8,
+}
+
+impl Fields {
+    #[inline(always)]
+    fn put<const N: usize>(&mut self, bytes: &[u8; N]) {
+        self.bytes[self.len.into()..][..N].copy_from_slice(bytes);
+        self.len += N as u8;
     }
-    line.extend_from_slice(&digits[first..]);
+
+    fn word(&mut self, word: &str) {
+        self.bytes[self.len.into()..][..word.len()].copy_from_slice(word.as_bytes());
+        self.len += word.len() as u8;
+        self.put(b",");
+    }
+
+    #[inline(always)]
+    fn decimal(&mut self, value: u64) {
+        self.digits(value, (value | 1).ilog10() as u8 + 1);
+    }
+
+    #[inline(always)]
+    fn digits(&mut self, mut value: u64, count: u8) {
+        for index in (self.len..self.len + count).rev() {
+            self.bytes[usize::from(index)] = b'0' + (value % 10) as u8;
+            value /= 10;
+        }
+        self.len += count;
+        self.put(b",");
+    }
+
+    #[inline(always)]
+    fn hexadecimal(&mut self, value: usize) {
+        let count = (value | 1).ilog2() as u8 / 4 + 1;
+        let first_on_top = value << (64 - 4 * count);
+        self.put(b"0x");
+        // All sixteen at once is quicker than a loop that stops in time. The surplus is written over.
+        self.put::<16>(&std::array::from_fn(|index| {
+            b"0123456789abcdef"[first_on_top >> (60 - 4 * index) & 15]
+        }));
+        self.len -= 16 - count;
+        self.put(b",");
+    }
 }
 
 /// Quotes a field, keeps it on one line, and keeps a spreadsheet from taking it for a formula.

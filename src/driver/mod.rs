@@ -4,7 +4,9 @@ pub mod callbacks;
 pub mod cuda;
 mod facts;
 pub mod host;
+mod pages;
 pub mod process;
+mod records;
 mod timing;
 
 pub use facts::{ComputeMode, DeviceFacts};
@@ -75,19 +77,24 @@ pub enum Memory {
     Managed,
     /// With the flags of `cuMemHostAlloc`, which are below `PINNED_VARIANTS`.
     Pinned(u32),
+    /// Portable pinned memory that need not come from `cuMemHostAlloc`, because only the library will free it.
+    AnyPinned,
 }
 
 impl Memory {
     pub const PINNED_VARIANTS: u32 = 8;
-    pub const PORTABLE_PINNED: Self = Self::Pinned(1);
+    const PORTABLE: u32 = 1;
 
     pub fn pinned_flags(self) -> Option<u32> {
-        let Self::Pinned(flags) = self else { return None };
-        Some(flags)
+        match self {
+            Self::Pinned(flags) => Some(flags),
+            Self::AnyPinned => Some(Self::PORTABLE),
+            Self::Device | Self::Managed => None,
+        }
     }
 
     pub fn is_pinned(self) -> bool {
-        matches!(self, Self::Pinned(_))
+        self.pinned_flags().is_some()
     }
 }
 
@@ -105,7 +112,7 @@ impl From<Memory> for Kind {
         match memory {
             Memory::Device => Self::Device,
             Memory::Managed => Self::Managed,
-            Memory::Pinned(_) => Self::Pinned,
+            Memory::Pinned(_) | Memory::AnyPinned => Self::Pinned,
         }
     }
 }
@@ -179,11 +186,13 @@ pub trait Driver: Send + Sync {
     fn order_context(&self, context: ContextHandle, event: &Event) -> Result<bool>;
 
     fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation>;
-    /// Waits for all of the context's work, then frees. A failure hands the allocation back.
+    /// Waits for all of the context's work, unless the memory is `AnyPinned`, then frees. A failure hands the allocation back.
     fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation>;
     /// The driver's own stream-ordered allocation, or a plain one where it has none.
     fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation>;
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation>;
+    /// Gives the system what a context that has ended left behind.
+    fn clean_up_after_context(&self) {}
     /// False if the allocation has been freed by someone else or has ended with its context. It takes no context.
     fn is_intact(&self, allocation: &Allocation) -> Result<bool>;
     /// The time spent in one kind of call, over all threads.

@@ -1,6 +1,7 @@
 //! What every entry point shares: the panic boundary, the pointer checks and the last error.
 
 use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
+use crate::debug::site;
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::{self, Level};
 use crate::runtime::tokens::Token;
@@ -41,6 +42,7 @@ fn report_panic(function: &str, panic: Box<dyn std::any::Any + Send>) -> gpumem_
 
 #[cold]
 fn report(function: &str, error: Error) -> gpumem_status {
+    site::forget();
     let mut message = format!("{function}: {error}");
     // The callback may make calls that fail, so it comes before this call's message is stored.
     if error.cause() != Cause::ScratchLimit {
@@ -167,7 +169,11 @@ pub fn deallocation(
     ptr: *mut c_void,
     free: impl FnOnce(Address) -> Result<()>,
 ) -> gpumem_status {
-    guard(function, || if ptr.is_null() { Ok(()) } else { free(Address(ptr as usize)) })
+    if ptr.is_null() {
+        site::forget();
+        return GPUMEM_SUCCESS;
+    }
+    guard(function, || free(Address(ptr as usize)))
 }
 
 /// # Safety

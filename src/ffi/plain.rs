@@ -80,9 +80,7 @@ pub extern "C" fn gpumem_free(ptr: *mut c_void) -> gpumem_status {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpumem_malloc_pinned(ptr: *mut *mut c_void, bytes: usize) -> gpumem_status {
     // SAFETY: the C caller vouches for `ptr`.
-    unsafe {
-        allocation("gpumem_malloc_pinned", ptr, || plain::allocate(Memory::PORTABLE_PINNED, bytes, None))
-    }
+    unsafe { allocation("gpumem_malloc_pinned", ptr, || plain::allocate(Memory::AnyPinned, bytes, None)) }
 }
 
 /// Frees a block from gpumem_malloc_pinned(), after waiting for the work of every device in use. NULL is accepted.

@@ -87,8 +87,17 @@ impl Heap {
 
     /// The free extents that touch `span`, which the heap does not own, from below and from above.
     pub fn extents_beside(&self, span: Span) -> [Option<Span>; 2] {
-        let gap = self.nodes[self.gap_around(span)];
-        let free_if = |touches: bool, id| (touches && self.nodes[id].is_free()).then(|| self.nodes[id].span);
+        self.free_beside(span).map(|side| side.map(|node| node.span))
+    }
+
+    /// How many of those extents' bytes were freed before the open epoch.
+    pub fn sealed_bytes_beside(&self, span: Span) -> usize {
+        self.free_beside(span).into_iter().flatten().map(|node| node.span.len - self.unsealed(node)).sum()
+    }
+
+    fn free_beside(&self, span: Span) -> [Option<&Node>; 2] {
+        let gap = &self.nodes[self.gap_around(span)];
+        let free_if = |touches: bool, id| Some(&self.nodes[id]).filter(|node| touches && node.is_free());
         [free_if(gap.span.start == span.start, gap.below), free_if(gap.span.end() == span.end(), gap.above)]
     }
 

@@ -236,6 +236,7 @@ impl Heap {
         Placed { span: self.nodes[id].span, requested: self.nodes[id].marked }
     }
 
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.live.len() - usize::from(matches!(self.latest, Latest::Returned(..)))
     }

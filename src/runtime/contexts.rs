@@ -1,6 +1,6 @@
 //! The pools of each context, from the context's first use to its end.
 
-use super::hooks::locks;
+use super::hooks::{locks, manager};
 use super::options::Pool;
 use super::{Runtime, blocks, checked, pressure, selection};
 use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
@@ -15,6 +15,7 @@ pub struct Pools {
     pub arena: Arena,
     device: Arc<BlockCache>,
     managed: Arc<BlockCache>,
+    any_pinned: Arc<BlockCache>,
     /// By their flags.
     pinned: Vec<Arc<BlockCache>>,
 }
@@ -24,12 +25,13 @@ impl Pools {
         match memory {
             Memory::Device => &self.device,
             Memory::Managed => &self.managed,
+            Memory::AnyPinned => &self.any_pinned,
             Memory::Pinned(flags) => &self.pinned[flags as usize],
         }
     }
 
     pub fn caches(&self) -> impl Iterator<Item = &Arc<BlockCache>> {
-        [&self.device, &self.managed].into_iter().chain(&self.pinned)
+        [&self.device, &self.managed, &self.any_pinned].into_iter().chain(&self.pinned)
     }
 
     /// The arena, if it draws on `account`.
@@ -174,6 +176,7 @@ impl Runtime {
             pinned: (0..Memory::PINNED_VARIANTS)
                 .map(|flags| cache(&self.pinned, Memory::Pinned(flags), pooling))
                 .collect(),
+            any_pinned: cache(&self.pinned, Memory::AnyPinned, pooling),
             arena: Arena::new(Arc::clone(&context)),
             context,
         })
@@ -220,8 +223,13 @@ impl Runtime {
         let _changing = self.contexts.changing.lock();
         if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
             locks::forget(&pools.context);
-            blocks::bury(&pools.context, [checked::forget(&pools.context), pools.arena.abandon()].concat());
+            blocks::bury(
+                &pools.context,
+                [checked::forget(&pools.context), manager::forget(&pools.context), pools.arena.abandon()]
+                    .concat(),
+            );
             pools.caches().for_each(|cache| cache.abandon());
+            self.driver.clean_up_after_context();
         }
     }
 }

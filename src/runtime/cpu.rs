@@ -36,6 +36,7 @@ fn allocate_from_system(bytes: usize) -> Result<Address> {
     let allocation = loop {
         attempt += 1;
         match host::allocate(bytes, ALIGNMENT) {
+            Err(_) if checked::release_resting() => attempt -= 1,
             Err(_)
                 if bytes <= MAX_BYTES
                     && out_of_memory::wants_retry(bytes, Kind::Cpu, DeviceId(-1), attempt) => {}

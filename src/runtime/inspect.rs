@@ -89,7 +89,10 @@ fn find_in_pools(address: Address, in_arena: impl Fn(&Arena) -> Option<Placed>) 
 #[cold]
 pub(super) fn bad_free(address: Address) -> Error {
     let is_native = blocks::is_native(address);
-    if !is_native && let Some(error) = checked::findings::explain_bad_free(address) {
+    if !is_native
+        && manager::block_at(address).is_none()
+        && let Some(error) = checked::findings::explain_bad_free(address)
+    {
         return error;
     }
     let Found { span, kind, .. } = match block_around(address) {
@@ -139,6 +142,7 @@ pub fn block_holding(span: Span) -> Result<Option<Found>> {
 pub fn memory_info() -> Result<(usize, usize)> {
     let runtime = Runtime::get()?;
     let account = Arc::clone(&runtime.current()?.context.account);
+    checked::release_resting();
     pressure::collect(&runtime.living_pools(), &account)?;
     Ok(as_seen(&account, runtime.driver.free_bytes()?, account.capacity()))
 }

@@ -37,7 +37,7 @@ pub fn allocate_array(kind: Kind, dims: &[usize], element_bytes: usize) -> Resul
     match kind {
         Kind::Device => allocate(Memory::Device, bytes, None),
         Kind::Managed => allocate(Memory::Managed, bytes, None),
-        Kind::Pinned => allocate(Memory::PORTABLE_PINNED, bytes, None),
+        Kind::Pinned => allocate(Memory::AnyPinned, bytes, None),
         Kind::Cpu => cpu::allocate(bytes),
     }
 }
@@ -210,7 +210,7 @@ impl Runtime {
     pub(super) fn clear_if_asked(&self, context: &Context, memory: Memory, span: Span) -> Result<()> {
         match memory {
             Memory::Device if self.zero => self.driver.paint(span, 0, context.side_stream()?),
-            Memory::Pinned(_) if self.zero => Host.paint(span, 0, Stream::LEGACY),
+            Memory::Pinned(_) | Memory::AnyPinned if self.zero => Host.paint(span, 0, Stream::LEGACY),
             // A managed block is never a reused one.
             _ => Ok(()),
         }
@@ -241,6 +241,7 @@ impl Runtime {
     pub(super) fn free_after_work(&self, cached: Cached) -> Refusable<Cached> {
         let cache = Arc::clone(&cached.cache);
         let waited = match cache.memory {
+            Memory::AnyPinned => self.wait_everywhere(),
             // The driver's own free waits.
             _ if cached.goes_to_driver() && cached.history != History::OnStream => Ok(()),
             Memory::Pinned(_) => self.wait_everywhere(),

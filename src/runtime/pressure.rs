@@ -1,8 +1,8 @@
 //! Running out of memory: what is given up, in which order, and what the caller is told in the end.
 
-use super::Runtime;
 use super::contexts::Pools;
 use super::hooks::out_of_memory;
+use super::{Runtime, checked};
 use crate::driver::Memory;
 use crate::error::{Cause, Error, Result, unless_full};
 use crate::log::{Level, log};
@@ -58,6 +58,7 @@ impl Runtime {
         let all = self.living_pools();
         for wait in [false, true] {
             if wait {
+                checked::release_resting();
                 drain(&all, account)?;
             }
             let released = release(&all, account, bytes.max(1), own)?;
@@ -68,6 +69,7 @@ impl Runtime {
             }
         }
         for _ in 0..ROUNDS {
+            let rested = checked::release_resting();
             drain(&all, account)?;
             let released = release(&all, account, usize::MAX, None)?;
             for fit in [Fit::Roomy, Fit::Exact] {
@@ -75,7 +77,7 @@ impl Runtime {
                     return Ok(Some(done));
                 }
             }
-            if released == 0 {
+            if released == 0 && !rested {
                 break;
             }
         }
@@ -91,7 +93,9 @@ impl Runtime {
         let total = Bytes(account.capacity());
         let message = match cache.memory {
             Memory::Managed => format!("{request} of managed memory for device {device}: {ours}"),
-            Memory::Pinned(_) => format!("{request} of pinned memory: {ours}, of {total} on the host"),
+            Memory::Pinned(_) | Memory::AnyPinned => {
+                format!("{request} of pinned memory: {ours}, of {total} on the host")
+            }
             Memory::Device => {
                 let limit = Some(account.limit()).filter(|&limit| limit < usize::MAX);
                 let limit = limit.map_or("none".into(), |limit| Bytes(limit).to_string());

@@ -4,7 +4,7 @@ use super::Runtime;
 use super::stream::{self, KeptStream};
 use super::tokens::{Registry, Token};
 use crate::driver::Stream;
-use crate::error::{Result, fail};
+use crate::error::{Cause, Result, fail};
 use crate::units::Address;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -56,7 +56,7 @@ pub fn usage(token: Token) -> Result<(usize, usize)> {
     SCOPES.get(token).map(|scope| (scope.contents.lock().used, scope.limit))
 }
 
-/// Frees every block. One that the driver fails on stays, for the next try.
+/// Frees every block. One that is still live after a failure stays, for the next try.
 pub fn reset(token: Token) -> Result<()> {
     let scope = SCOPES.get(token)?;
     let stream = scope.stream.here()?;
@@ -65,7 +65,7 @@ pub fn reset(token: Token) -> Result<()> {
     for (address, bytes) in blocks.into_iter().rev() {
         let result = if stream::free_warm(address, stream) { Ok(()) } else { stream::free(address, stream) };
         match &result {
-            Err(error) if error.driver_code().is_some() => {
+            Err(error) if error.cause() != Cause::InvalidPointer => {
                 scope.contents.lock().blocks.push((address, bytes))
             }
             _ => freed += bytes,

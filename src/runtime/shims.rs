@@ -115,6 +115,7 @@ pub fn export(address: Address) -> bool {
 pub fn memory_info(free: usize, total: usize) -> Option<(usize, usize)> {
     let runtime = on_gpu()?;
     let account = runtime.account(runtime.driver.current_device().ok()?).ok()?;
+    checked::release_resting();
     let _ = pressure::collect(&runtime.living_pools(), account);
     Some(inspect::as_seen(account, free, total))
 }

@@ -29,8 +29,15 @@ pub fn allocate_device(bytes: usize) -> Option<*mut c_void> {
     allocate(MALLOC.get()?, bytes)
 }
 
+/// MAGMA's callers may use `cudaFreeHost`, so the block is the driver's own wherever a context is active.
 pub fn allocate_pinned(bytes: usize) -> Option<*mut c_void> {
-    allocate(MALLOC_PINNED.get()?, bytes)
+    const PORTABLE: u32 = 1;
+    let mut address = 0;
+    match (Library::table()?.allocate)(gpumem_link::Request::Pinned(PORTABLE), bytes, &mut address) {
+        Outcome::Done => Some(address as *mut c_void),
+        Outcome::NotOurs => allocate(MALLOC_PINNED.get()?, bytes),
+        _ => None,
+    }
 }
 
 fn allocate(

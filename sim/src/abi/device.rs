@@ -8,6 +8,7 @@ use crate::error::{Status, require, valid};
 
 const MULTIPROCESSOR_COUNT: i32 = 16;
 const INTEGRATED: i32 = 18;
+const CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM: i32 = 91;
 const COMPUTE_MODE: i32 = 20;
 const UNIFIED_ADDRESSING: i32 = 41;
 const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
@@ -57,6 +58,7 @@ driver_calls! { call;
             MEMORY_POOLS_SUPPORTED => Ok(call.config.has_pools.into()),
             MULTIPROCESSOR_COUNT | UNIFIED_ADDRESSING | MANAGED_MEMORY | CONCURRENT_MANAGED_ACCESS => Ok(1),
             INTEGRATED | GPU_DIRECT_RDMA_WITH_VMM_SUPPORTED | GPU_DIRECT_RDMA_SUPPORTED => Ok(0),
+            CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM => Ok(1),
             COMPUTE_CAPABILITY_MAJOR => Ok(8),
             COMPUTE_CAPABILITY_MINOR => Ok(0),
             _ => Err(Status::INVALID_VALUE),

@@ -87,7 +87,7 @@ driver_calls! { call;
     }
 
     (3020) fn cuMemAlloc_v2(start: Out<u64>, bytes: u64) {
-        put(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
+        super::put_block(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
     }
 
     // The 32-bit ABI, which works only in the contexts of its own time.
@@ -102,7 +102,7 @@ driver_calls! { call;
         valid(matches!(element, 4 | 8 | 16))?;
         let padded = row_bytes.checked_next_multiple_of(SMALL_ALIGNMENT).ok_or(Status::OUT_OF_MEMORY)?;
         *required(pitch)? = padded;
-        put(start, || Ok(allocate(call, padded.saturating_mul(rows), Kind::Device)?.start))
+        super::put_block(start, || Ok(allocate(call, padded.saturating_mul(rows), Kind::Device)?.start))
     }
 
     (6000) fn cuMemAllocManaged(start: Out<u64>, bytes: u64, flags: u32) {

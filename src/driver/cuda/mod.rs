@@ -49,6 +49,9 @@ macro_rules! undo {
     };
 }
 
+// After the macros, which it uses.
+mod registered;
+
 impl Cuda {
     /// Loads and starts the driver. No context is made.
     pub fn load() -> Result<Self> {
@@ -258,11 +261,22 @@ impl Driver for Cuda {
     fn allocate(&self, memory: Memory, bytes: usize) -> Result<Allocation> {
         const GLOBAL: c_uint = sys::CUmemAttach_flags::CU_MEM_ATTACH_GLOBAL as c_uint;
         let mut pointer = 0;
+        let mut registered = None;
         self.timed(Activity::Allocating, || match memory {
+            Memory::AnyPinned => {
+                registered = self.register_new(bytes);
+                match registered {
+                    Some(_) => Ok(()),
+                    None => call!(self, cuMemHostAlloc((&raw mut pointer).cast(), bytes, Memory::PORTABLE)),
+                }
+            }
             Memory::Device => call!(self, cuMemAlloc_v2(&mut pointer, bytes)),
             Memory::Managed => call!(self, cuMemAllocManaged(&mut pointer, bytes, GLOBAL)),
             Memory::Pinned(flags) => call!(self, cuMemHostAlloc((&raw mut pointer).cast(), bytes, flags)),
         })?;
+        if let Some(allocation) = registered {
+            return Ok(allocation);
+        }
         let span = span_at(pointer, bytes);
         match self.buffer_id(span.start) {
             Ok(id) => Ok(Allocation(span, id)),
@@ -276,7 +290,8 @@ impl Driver for Cuda {
         let start = allocation.0.start;
         let result = self.timed(Activity::Freeing, || match memory {
             Memory::Device | Memory::Managed => call!(self, cuMemFree_v2(raw(start))),
-            Memory::Pinned(_) => call!(self, cuMemFreeHost(start.0 as _)),
+            Memory::AnyPinned if self.unregister(start)? => Ok(()),
+            Memory::Pinned(_) | Memory::AnyPinned => call!(self, cuMemFreeHost(start.0 as _)),
         });
         result.map_err(|error| (allocation, error))
     }
@@ -298,6 +313,10 @@ impl Driver for Cuda {
             result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.free(Memory::Device, allocation),
             result => result.map_err(|error| (allocation, error)),
         }
+    }
+
+    fn clean_up_after_context(&self) {
+        self.unmap_unregistered();
     }
 
     fn is_intact(&self, Allocation(span, id): &Allocation) -> Result<bool> {

@@ -78,6 +78,8 @@ pub(super) struct LaneState {
     pub enlisted: bool,
     /// The lane's count of calls at the arena's last search for dormant lanes.
     pub calls_seen: usize,
+    /// Whether the lane has had to look elsewhere for memory since it last had no blocks.
+    pub is_trading: bool,
     /// An epoch that a bounded wait gave up on.
     stuck_at: Epoch,
 }
@@ -120,7 +122,8 @@ impl Lane {
         let frees = state.tally.freed(requested, state.heap.free_bytes());
 
         let threshold = self.fence_threshold.load(Relaxed);
-        if state.heap.unsealed_bytes() > threshold || (frees <= YOUNG_FREES && threshold != usize::MAX) {
+        if state.heap.unsealed_bytes() > threshold || (threshold != usize::MAX && may_go_quiet(state, frees))
+        {
             // Without its fence the memory is still safe. It just stays with this stream.
             let _ = self.fence(state, stream, |_| ());
         }
@@ -227,9 +230,22 @@ impl Lane {
         self.state.lock()
     }
 
+    /// Locks, unless the holder is stuck, as it can be when its stream's queue is full.
     pub(super) fn try_lock(&self) -> Option<SpinMutexGuard<'_, LaneState>> {
-        self.state.try_lock()
+        const TRIES: usize = 200;
+        (0..TRIES).find_map(|_| {
+            self.state.try_lock().or_else(|| {
+                std::thread::yield_now();
+                None
+            })
+        })
     }
+}
+
+/// Whether this may be the stream's last free for a while, so that what it leaves unfenced would be lost to others.
+#[inline]
+fn may_go_quiet(state: &mut LaneState, frees: usize) -> bool {
+    frees <= YOUNG_FREES || (state.heap.block_count() == 0 && std::mem::take(&mut state.is_trading))
 }
 
 #[inline]

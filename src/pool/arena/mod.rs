@@ -19,7 +19,7 @@ use super::gauge::Tally;
 use super::hold::{Graph, Hold, Limbo};
 use crate::error::Result;
 use crate::range::{Freshness, Placed};
-use crate::units::{Address, Span};
+use crate::units::{Address, MIB, Span};
 use parking_lot::Mutex;
 use roster::Roster;
 use space::Space;
@@ -48,7 +48,7 @@ struct Shared {
 pub enum Adoption {
     /// The lane has it now, and can free it as its own.
     Moved,
-    /// A graph, or a stream that is not of this arena, is involved: use `free_held`.
+    /// It cannot join the lane, or should not: use `free_held`.
     NeedsHold,
     Unknown,
 }
@@ -94,7 +94,14 @@ impl Arena {
         }
         shared.roster.enlist(lane);
         if !Arc::ptr_eq(&owner, lane) {
-            roster::move_block(&mut owner.lock(), &mut lane.lock(), address);
+            let (from, to) = (&mut *owner.lock(), &mut *lane.lock());
+            // A consumer frees neighbour after neighbour. Were they all merged, each would make the whole run look
+            // new, and the producer would never see any of it settled.
+            if from.heap.block_at(address).is_some_and(|block| to.heap.sealed_bytes_beside(block.span) >= MIB)
+            {
+                return Adoption::NeedsHold;
+            }
+            roster::move_block(from, to, address);
         }
         Adoption::Moved
     }

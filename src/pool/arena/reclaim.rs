@@ -67,7 +67,7 @@ impl Arena {
         let mut released = shed(shared, &self.commons, own, wanted, Span::default(), slabs.reborrow())?;
         if released < wanted {
             // What is left may be chunks that lanes have parts of.
-            gather_edges(shared.roster.lanes(), &self.commons, own, 0, usize::MAX);
+            gather_edges(shared.roster.lanes(), &self.commons, own, usize::MAX);
             released += shed_lane(
                 &mut shared.space,
                 &self.commons,

@@ -12,8 +12,12 @@ use std::sync::{Arc, Once};
 /// Mapping costs the same for any size of chunk, but a chunk goes back only when all of it is idle.
 const LARGEST_CHUNK: usize = 32 * MIB;
 
-/// Chunks are at most this fraction of the memory within reach, so that a tight budget gets small ones.
-const CHUNKS_WITHIN_REACH: usize = 1024;
+/// A chunk is this fraction of the memory within reach, so that a tight budget gets small ones.
+const CHUNKS_IN_REACH: usize = 2560;
+
+/// A large block gets larger chunks than that, or remapping it under pressure would take hundreds of calls.
+const CHUNKS_IN_SPAN: usize = 32;
+const LEAST_CHUNKS_IN_REACH: usize = 256;
 
 /// Growth overshoots by up to this fraction of what is held, so that small blocks do not map one granule each.
 const OVERSHOOT: usize = 512;
@@ -88,8 +92,10 @@ impl Space {
         let (&gap_start, &gap_len) =
             self.vacant.range(..=span.start).next_back().expect("the span is vacant");
         let gap = Span { start: gap_start, len: gap_len };
-        let within_reach = (room + self.context.account.held()) / CHUNKS_WITHIN_REACH;
-        let chunk_len = within_reach.min(LARGEST_CHUNK).max(granule) / granule * granule;
+        let reach = room + self.context.account.held();
+        let for_span = (span.len / CHUNKS_IN_SPAN).min(reach / LEAST_CHUNKS_IN_REACH);
+        let chunk_len =
+            (reach / CHUNKS_IN_REACH).max(for_span).min(LARGEST_CHUNK).max(granule) / granule * granule;
         let step = (self.held / OVERSHOOT).min(chunk_len).min(room / 8) / granule * granule;
         let span = Span::between(span.start, gap.end()).first(span.len.max(step));
 

@@ -32,6 +32,7 @@ impl Arena {
             if found.is_ok() {
                 own.tally.allocated(bytes, lane.idle(own));
             }
+            own.is_trading = true;
             lane.publish(own);
             found
         };
@@ -67,7 +68,7 @@ impl Search<'_> {
         if let Some(address) = unless_full(self.grow(false))? {
             return Ok(address);
         }
-        gather_edges(self.shared.roster.lanes(), self.lane, self.own, 0, usize::MAX);
+        gather_edges(self.shared.roster.lanes(), self.lane, self.own, usize::MAX);
         if let Some(address) = unless_full(self.grow(true))? {
             return Ok(address);
         }
@@ -99,9 +100,10 @@ impl Search<'_> {
         None
     }
 
-    /// Takes settled extents that are too small, but may merge with each other or with new memory.
+    /// Takes settled extents that are too small, but may merge with each other or with new memory. Even a sliver is
+    /// worth taking, since one left in another lane keeps its neighbours apart.
     fn borrow_pieces(&mut self) -> Option<Address> {
-        gather_edges(self.shared.roster.lanes(), self.lane, self.own, aligned(self.bytes) / 16, CASUAL_LOOKS);
+        gather_edges(self.shared.roster.lanes(), self.lane, self.own, CASUAL_LOOKS);
         self.place()
     }
 
@@ -173,23 +175,15 @@ pub(super) fn lenders<'a>(
 }
 
 /// Brings into `own` the settled extents that may continue in another lane, so that they merge.
-pub(super) fn gather_edges(
-    lanes: &[Arc<Lane>],
-    lane: &Arc<Lane>,
-    own: &mut LaneState,
-    least: usize,
-    looks: usize,
-) {
-    for other in lenders(lanes, lane, least) {
+pub(super) fn gather_edges(lanes: &[Arc<Lane>], lane: &Arc<Lane>, own: &mut LaneState, looks: usize) {
+    for other in lenders(lanes, lane, 1) {
         let Some(mut state) = (if looks == usize::MAX { Some(other.lock()) } else { other.try_lock() })
         else {
             continue;
         };
         let passed = state.fences.poll(&other.context);
-        let loans = parts_freed_by(
-            passed,
-            state.heap.extents_from(least).take(looks).filter(|extent| extent.at_edge),
-        );
+        let loans =
+            parts_freed_by(passed, state.heap.extents_from(0).take(looks).filter(|extent| extent.at_edge));
         lend(other, &mut state, loans, |span| own.heap.add_free(span, Freshness::Settled));
     }
 }

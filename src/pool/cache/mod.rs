@@ -120,7 +120,7 @@ impl BlockCache {
 
     /// A cache of the user's blocks. They are sized as pinned ones are, with the least rounding.
     pub fn over(supplier: Arc<dyn Supplier>, context: Arc<Context>, account: Arc<Account>) -> Self {
-        Self { supplier: Some(supplier), ..Self::new(context, account, Memory::PORTABLE_PINNED, true) }
+        Self { supplier: Some(supplier), ..Self::new(context, account, Memory::AnyPinned, true) }
     }
 
     /// Serves a request from the shelf or the driver. The context must be current.

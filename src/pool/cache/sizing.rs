@@ -38,7 +38,7 @@ impl Sizes {
 pub(super) fn footprint(memory: Memory, requested: usize) -> usize {
     const PAGE: usize = 2 * MIB;
     match memory {
-        Memory::Pinned(_) if requested > MIB => requested.next_multiple_of(4096),
+        Memory::Pinned(_) | Memory::AnyPinned if requested > MIB => requested.next_multiple_of(4096),
         Memory::Device | Memory::Managed if requested > MIB => requested.next_multiple_of(PAGE),
         Memory::Device if requested > PAGE / 32 => PAGE / (PAGE / aligned(requested)) / ALIGNMENT * ALIGNMENT,
         _ => aligned(requested),
@@ -58,7 +58,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..100_000 {
             let [requested, waste] = [(); 2].map(|()| rng.usize(..1 << 36) >> rng.u32(..36));
-            for memory in [Memory::Device, Memory::PORTABLE_PINNED] {
+            for memory in [Memory::Device, Memory::AnyPinned] {
                 let sizes = Sizes::new(memory, requested, waste);
                 assert!(
                     requested <= sizes.footprint

@@ -5,7 +5,7 @@ pub mod findings;
 use super::{Kind, Runtime, blocks, cpu, exit, hooks, options};
 use crate::debug::patterns::Painter;
 use crate::debug::quarantine::{self, Resting};
-use crate::debug::site::Origin;
+use crate::debug::site::{self, Origin};
 use crate::debug::trace::{self, Row};
 use crate::debug::tracker::{self, Record};
 use crate::debug::{Checks, SETTINGS, files};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::log::warn;
 use crate::pool::{Account, Context};
 use crate::units::{ALIGNMENT, Address, Span};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 
 /// Keeps a block from being freed while `findings::check` reads it.
@@ -100,10 +100,7 @@ fn allocate_checked(
     if checks.poison {
         check_newest_resting();
     }
-    let block = match from_pool(len) {
-        Err(error) if error.is_out_of_memory() && release_resting() => from_pool(len),
-        result => result,
-    };
+    let block = from_pool(len);
 
     let start = *block.as_ref().unwrap_or(&Address(0));
     let (span, whole) =
@@ -149,7 +146,8 @@ pub(super) fn free(
 ) -> Result<bool> {
     match settings() {
         Some(checks) if !hooks::claims(address) => free_checked(checks, address, wanted, order, &to_pool),
-        _ => to_pool(address),
+        Some(_) => to_pool(address).inspect(|_| site::forget()),
+        None => to_pool(address),
     }
 }
 
@@ -187,15 +185,16 @@ fn free_checked(
             }
             Ok(true)
         }
-        // The memory was gone. Freeing a block whose context has ended succeeds; any other is someone else's by now.
-        Ok(false) => {
+        // It was freed behind the library's back.
+        Ok(false) if !record.context.as_ref().is_some_and(|context| context.is_known_ended()) => {
             unhide_guards(&record);
-            Ok(record.context.is_some_and(|context| context.is_known_ended()))
+            Ok(false)
         }
-        Err(error) => {
+        // It is still live, or about to be buried with its context.
+        outcome => {
             log_row("allocate", &record, record.stream.map_or(Order::Plain, Order::Running), &record.origin);
             tracker::insert(record);
-            Err(error)
+            outcome
         }
     }
 }
@@ -254,6 +253,9 @@ fn release(resting: Resting) {
 
 /// Gives every resting block back to its pool. False if there was none.
 pub(super) fn release_resting() -> bool {
+    // A thread that finds none must not conclude that there is no memory while another is still releasing them.
+    static RELEASING: Mutex<()> = Mutex::new(());
+    let _alone = RELEASING.lock();
     quarantine::take_all().into_iter().map(release).count() > 0
 }
 

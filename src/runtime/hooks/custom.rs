@@ -42,6 +42,7 @@ pub fn create(native: Arc<dyn Supplier>) -> Result<Token> {
 
 /// The pool, with the options as they are now.
 fn find(token: Token) -> Result<Arc<Pool>> {
+    crate::debug::site::forget();
     POOLS.get(token).inspect(|pool| pool.cache.account.set_caps(options::lock().custom_caps()))
 }
 

@@ -1,6 +1,8 @@
 //! User locks: a locked block is not recycled until it has been both freed and unlocked.
 
 use super::{FreedOn, manager};
+use crate::debug::site::Origin;
+use crate::debug::{report_bug, tracker};
 use crate::error::{Result, fail};
 use crate::pool::{Account, Context};
 use crate::runtime::{Kind, Runtime, blocks, inspect, plain};
@@ -72,6 +74,13 @@ pub(super) fn put_off_free(address: Address, wanted: fn(Kind) -> bool, on: Freed
     let mut locked = LOCKED.lock();
     let Some(lock) = locked.get_mut(&address).filter(|lock| wanted(lock.kind)) else { return Ok(false) };
     if matches!(lock.state, State::Freed(_)) {
+        drop(locked);
+        if let Some(record) = tracker::get(address).filter(|record| record.origin.site().is_some()) {
+            report_bug(format!(
+                "double free of {record}, which is locked; the bad free is at {}",
+                Origin::of_this_call(true)
+            ));
+        }
         fail!(InvalidPointer, "{address:?} has already been freed, and only its lock keeps it");
     }
     if on.is_some_and(|(binding, _)| binding.lane.graph.is_some()) {

@@ -1,6 +1,7 @@
 //! The user's own manager behind the plain device calls, and the native allocator that it can draw on.
 
 use super::FreedOn;
+use crate::debug::site;
 use crate::driver::Memory;
 use crate::driver::callbacks::Supplier;
 use crate::error::{Result, fail};
@@ -8,7 +9,7 @@ use crate::pool::Context;
 use crate::runtime::blocks::{Entry, History};
 use crate::runtime::contexts::Pools;
 use crate::runtime::inspect::Found;
-use crate::runtime::{Kind, Runtime, plain};
+use crate::runtime::{Kind, Runtime, inspect, plain};
 use crate::units::{Address, Span};
 use parking_lot::{Mutex, RwLock};
 use std::cell::Cell;
@@ -40,6 +41,7 @@ pub(in crate::runtime) fn current() -> Option<Arc<dyn Supplier>> {
 }
 
 fn call<T>(callback: impl FnOnce() -> T) -> T {
+    site::forget();
     let outer = IN_CALLBACK.replace(true);
     let result = callback();
     IN_CALLBACK.set(outer);
@@ -69,7 +71,7 @@ pub(in crate::runtime) fn allocate(
 
 /// Gives a block back to the manager that made it. False if none did.
 pub(super) fn free(runtime: &Runtime, address: Address, on: FreedOn) -> Result<bool> {
-    let Some(made) = MADE.lock().remove(&address) else { return Ok(false) };
+    let Some(made) = MADE.lock().remove(&address) else { return refuse_slab(address).map(|()| false) };
     let give_back = || {
         match on {
             Some((binding, stream)) if binding.lane.is_running() => {
@@ -87,6 +89,31 @@ pub(super) fn free(runtime: &Runtime, address: Address, on: FreedOn) -> Result<b
     give_back().map(|()| true).inspect_err(|_| _ = MADE.lock().insert(address, made))
 }
 
+/// A second free of the block at the start of a manager's slab must not free the slab under the others.
+fn refuse_slab(address: Address) -> Result<()> {
+    let slab = (!IN_CALLBACK.get())
+        .then(|| inspect::block_at(address))
+        .flatten()
+        .filter(|slab| slab.span.start == address);
+    if slab.is_some_and(|slab| MADE.lock().range(address..slab.span.end()).next().is_some()) {
+        fail!(
+            InvalidPointer,
+            "{address:?} has already been freed: it starts memory that a manager still has blocks in"
+        );
+    }
+    Ok(())
+}
+
+/// Drops the blocks of a context that has ended, and returns where they were.
+pub(in crate::runtime) fn forget(context: &Arc<Context>) -> Vec<Address> {
+    let mut addresses = Vec::new();
+    MADE.lock().retain(|&address, made| {
+        addresses.extend(Arc::ptr_eq(&made.context, context).then_some(address));
+        !Arc::ptr_eq(&made.context, context)
+    });
+    addresses
+}
+
 pub(in crate::runtime) fn trim(keep: usize) -> Result<()> {
     current().map_or(Ok(()), |manager| call(|| manager.trim(keep)))
 }
@@ -102,6 +129,7 @@ pub(in crate::runtime) fn block_at(start: Address) -> Option<Found> {
 
 /// Device memory that is new from the backend and goes straight back to it.
 pub fn allocate_native(bytes: usize) -> Result<Address> {
+    site::forget();
     let runtime = Runtime::get()?;
     let cache = Arc::clone(runtime.current()?.cache(Memory::Device));
     let block = runtime.with_relief(&cache, bytes, None, |_| cache.allocate_new(bytes))?;
@@ -109,6 +137,7 @@ pub fn allocate_native(bytes: usize) -> Result<Address> {
 }
 
 pub fn free_native(address: Address) -> Result<()> {
+    site::forget();
     plain::free_with(address, |runtime| {
         Ok(super::locks::put_off_free(address, plain::is_device_family, None)?
             || plain::free_entry(address, Entry::is_native, |cached| runtime.free_after_work(cached))?)

@@ -1,0 +1,78 @@
+//! Host memory in huge pages.
+
+use crate::units::{Address, MIB, Span};
+use std::ffi::c_void;
+
+pub const HUGE_PAGE: usize = 2 * MIB;
+
+/// Clearing pages is what takes the time, and more threads than this gain little.
+const MOST_THREADS: usize = 8;
+const LEAST_SHARE: usize = 16 * MIB;
+
+/// An anonymous mapping whose pages are all present.
+pub struct HugePages(Span);
+
+impl HugePages {
+    /// At least `bytes`, on the NUMA `node` if it has room. `None` if the system has huge pages off, or refuses.
+    pub fn new(bytes: usize, node: Option<u32>) -> Option<Self> {
+        let setting = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").ok()?;
+        let len = (!setting.contains("[never]")).then(|| bytes.next_multiple_of(HUGE_PAGE))?;
+        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: the mapping is new, and only its own addresses are unmapped, advised and bound.
+        let pages = unsafe {
+            let mapped = libc::mmap(std::ptr::null_mut(), len + HUGE_PAGE, access, flags, -1, 0);
+            let skipped = (mapped != libc::MAP_FAILED).then(|| mapped.align_offset(HUGE_PAGE))?;
+            let start = mapped.byte_add(skipped);
+            libc::munmap(mapped, skipped);
+            libc::munmap(start.byte_add(len), HUGE_PAGE - skipped);
+            libc::madvise(start, len, libc::MADV_HUGEPAGE);
+            // A fork would otherwise copy all of it, or on an old kernel part it from the pages that the GPU sees.
+            libc::madvise(start, len, libc::MADV_DONTFORK);
+            if let Some(mask) = node.and_then(|node| 1u64.checked_shl(node)) {
+                libc::syscall(
+                    libc::SYS_mbind,
+                    start,
+                    len,
+                    libc::MPOL_PREFERRED as usize,
+                    &mask,
+                    65usize,
+                    0usize,
+                );
+            }
+            Self(Span { start: Address(start as usize), len })
+        };
+        pages.touch();
+        Some(pages)
+    }
+
+    pub fn span(&self) -> Span {
+        self.0
+    }
+
+    fn touch(&self) {
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let share = self.0.len.div_ceil(threads).max(LEAST_SHARE).next_multiple_of(HUGE_PAGE);
+        let touch = |offset: usize| {
+            let part = self.0.skip(offset).first(share);
+            // SAFETY: the addresses are in the mapping, and no one else has this part yet.
+            (part.start.0..part.end().0)
+                .step_by(4096)
+                .for_each(|byte| unsafe { (byte as *mut u8).write_volatile(0) });
+        };
+        std::thread::scope(|scope| {
+            for offset in (share..self.0.len).step_by(share) {
+                if std::thread::Builder::new().spawn_scoped(scope, move || touch(offset)).is_err() {
+                    touch(offset);
+                }
+            }
+            touch(0);
+        });
+    }
+}
+
+impl Drop for HugePages {
+    fn drop(&mut self) {
+        // SAFETY: this is the mapping's only owner.
+        unsafe { libc::munmap(self.0.start.0 as *mut c_void, self.0.len) };
+    }
+}
