@@ -62,7 +62,7 @@ CASE(a_free_through_a_handle_is_ordered_on_its_stream, ON_DRIVER) {
   CHECK_PATTERN(other, block, 8 * MIB, NEW_PATTERN);
 }
 
-CASE(releasing_arenas_returns_idle_memory_and_keeps_live_blocks, WITH_POOLS) {
+CASE(releasing_arenas_returns_idle_memory_and_keeps_live_blocks, WITH_POOLS | WITH_ONE_RANGE) {
   stream_t streams[] = {stream_create(), stream_create()};
   void *live = allocate(STREAM, 4096, streams[0]), *large[COUNT_OF(streams)];
   launch_fill(streams[0], live, 4096, OLD_PATTERN);

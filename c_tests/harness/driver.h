@@ -8,7 +8,7 @@
 #define DRIVER_FUNCTIONS(X)                                                                                 \
   X(cuInit) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxReset_v2) X(cuCtxCreate_v2) X(cuCtxDestroy_v2)  \
   X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxSynchronize)                 \
-  X(cuMemGetInfo_v2) X(cuMemAlloc_v2) X(cuMemFree_v2) X(cuMemHostAlloc) X(cuMemFreeHost)                    \
+  X(cuMemGetInfo_v2) X(cuMemHostGetFlags) X(cuMemAlloc_v2) X(cuMemFree_v2) X(cuMemHostAlloc) X(cuMemFreeHost)                    \
   X(cuMemAllocManaged) X(cuMemGetAddressRange_v2) X(cuPointerGetAttribute) X(cuIpcGetMemHandle)             \
   X(cuIpcOpenMemHandle_v2) X(cuIpcCloseMemHandle) X(cuMemAddressReserve) X(cuMemCreate) X(cuMemRelease)     \
   X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) X(cuStreamCreate) X(cuStreamDestroy_v2) X(cuStreamQuery)      \

@@ -20,6 +20,9 @@ use std::time::{Duration, Instant};
 /// A stream's first frees are all fenced: many streams are short-lived, and we are not told when one ends.
 const YOUNG_FREES: usize = 32;
 
+/// The most that a stream leaves unfenced on account of its own live blocks.
+const MOST_WORKING_ROOM: usize = 32 * MIB;
+
 /// One free in this many looks at the clock, to see whether the caps are due for review.
 const FREES_PER_CHECK: usize = 32;
 
@@ -122,7 +125,7 @@ impl Lane {
         let frees = state.tally.freed(requested, state.heap.free_bytes());
 
         let threshold = self.fence_threshold.load(Relaxed);
-        if state.heap.unsealed_bytes() > threshold || (threshold != usize::MAX && may_go_quiet(state, frees))
+        if threshold != usize::MAX && (has_surplus(state, threshold) || may_go_quiet(state, frees))
         {
             // Without its fence the memory is still safe. It just stays with this stream.
             let _ = self.fence(state, stream, |_| ());
@@ -240,6 +243,14 @@ impl Lane {
             })
         })
     }
+}
+
+/// Whether enough is unfenced to be worth an event. A busy stream's free memory comes and goes with its blocks, and
+/// offering that to others would only have the streams take it from each other in turn.
+#[inline]
+fn has_surplus(state: &LaneState, threshold: usize) -> bool {
+    let working_room = (2 * state.tally.gauge().live.get()).min(MOST_WORKING_ROOM);
+    state.heap.unsealed_bytes() > threshold.max(working_room)
 }
 
 /// Whether this may be the stream's last free for a while, so that what it leaves unfenced would be lost to others.
