@@ -871,6 +871,44 @@ gpumem_status gpumem_timer_add(const char *name, double seconds);
  */
 gpumem_status gpumem_print_profile(size_t top);
 
+/**
+ * For PyTorch's CUDAPluggableAllocator: as gpumem_malloc_async(), where a default stream is that of `device`.
+ *
+ * PyTorch does not test for NULL, so a failure throws std::runtime_error with the text of gpumem_last_error(). In a
+ * process without libstdc++ it returns NULL. docs/frameworks.md has the set-up.
+ */
+void *gpumem_torch_malloc(size_t bytes, int32_t device, gpumem_stream stream);
+
+/**
+ * For PyTorch: as gpumem_free(). It uses only `ptr`, so the stream may have been destroyed.
+ */
+void gpumem_torch_free(void *ptr, size_t bytes, int32_t device, gpumem_stream stream);
+
+/**
+ * For PyTorch: as gpumem_free_async() on the device and the stream of the allocation, which must still exist.
+ *
+ * After gpumem_torch_record_stream(), and on a per-thread stream, it waits as gpumem_torch_free() does.
+ */
+void gpumem_torch_free_async(void *ptr, size_t bytes, int32_t device, gpumem_stream stream);
+
+/**
+ * For PyTorch's Tensor.record_stream(): makes the block's free wait for every stream. `stream` is not kept.
+ */
+void gpumem_torch_record_stream(void *ptr, gpumem_stream stream);
+
+/**
+ * For CuPy's CFunctionAllocator. A failure returns NULL, which CuPy does not test for: see docs/frameworks.md.
+ *
+ * With a NULL `param` this is gpumem_malloc_on_device(). Otherwise `param` is the stream that orders the allocation
+ * and the free, such as GPUMEM_STREAM_LEGACY, and it must outlive the block.
+ */
+void *gpumem_cupy_malloc(void *param, size_t bytes, int32_t device);
+
+/**
+ * Frees a block from gpumem_cupy_malloc(), given the same `param` and `device`.
+ */
+void gpumem_cupy_free(void *param, void *ptr, int32_t device);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

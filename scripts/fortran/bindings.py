@@ -31,6 +31,9 @@ MAY_BE_NULL = {
     ("gpumem_set_manager", "manager"),
 }
 
+# Python frameworks load these by name, and a Fortran program has no use for them.
+LEFT_OUT = ("gpumem_torch_", "gpumem_cupy_")
+
 
 def is_string(variable: Variable) -> bool:
     return variable.base == "char" and variable.stars == 1
@@ -168,6 +171,7 @@ def wrapper(header: Header, function: Function) -> Iterator[str]:
 
 
 def sections(header: Header) -> dict[str, list[str]]:
+    header.functions = [function for function in header.functions if not function.name.startswith(LEFT_OUT)]
     known = {(f.name, parameter.name) for f in header.functions for parameter in f.parameters}
     if stale := (OUTPUT_ARRAYS | UNTYPED_OUTPUT_POINTERS | MAY_BE_NULL) - known:
         raise HeaderError(f"the header does not have these parameters: {sorted(stale)}")

@@ -36,6 +36,8 @@ mod device;
 
 mod timers;
 
+mod frameworks;
+
 mod boundary;
 
 /// cbindgen:ignore

@@ -10,6 +10,7 @@ mod contexts;
 pub mod control;
 pub mod cpu;
 mod exit;
+pub mod frameworks;
 pub mod handles;
 pub mod hooks;
 pub mod inspect;
