@@ -1,0 +1,34 @@
+# The ways in which allocators fail: docs/robustness.md lists them.
+add_library(survival_support OBJECT ../conformance/blocks.c churn.c marked.c processes.c)
+target_include_directories(survival_support PUBLIC ../conformance)
+target_link_libraries(survival_support PUBLIC harness gpumem::gpumem)
+
+# It is not linked to the library, or dlclose would have nothing to do.
+add_executable(survival_unloads unloads.c)
+target_include_directories(survival_unloads PRIVATE
+  $<TARGET_PROPERTY:gpumem::gpumem,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(survival_unloads PRIVATE LIBRARY="$<TARGET_FILE:gpumem::gpumem>")
+target_link_libraries(survival_unloads PRIVATE harness)
+
+add_library(survival OBJECT
+  contexts.c crowding.c destructors.cpp driver_failures.c exits.c faults.c forks.c graphs.c growth.c soak.c)
+target_link_libraries(survival PUBLIC survival_support $<TARGET_OBJECTS:survival_support>)
+target_compile_definitions(survival PRIVATE UNLOADS_PROGRAM="$<TARGET_FILE:survival_unloads>")
+
+if(NOT DEFINED ENV{FC})
+  find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
+endif()
+if(CMAKE_Fortran_COMPILER OR DEFINED ENV{FC})
+  add_subdirectory(fortran)
+  target_compile_definitions(survival PRIVATE STOPS_PROGRAM="$<TARGET_FILE:survival_stops>")
+endif()
+
+add_suite_run(survival host)
+add_suite_run(survival sim)
+add_suite_run(survival sim VARIANT 11.4 ENVIRONMENT CUSIM_VERSION=11040)
+add_suite_run(survival gpu)
+
+# A program of its own, because it replaces malloc. The simulator would abort, so it is left out.
+add_library(survival_heap OBJECT failing_malloc.c host_failures.c)
+target_link_libraries(survival_heap PUBLIC survival_support $<TARGET_OBJECTS:survival_support>)
+add_suite_run(survival_heap host)

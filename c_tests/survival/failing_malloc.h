@@ -1,0 +1,13 @@
+/* Replaces the process's malloc and its relatives with ones that can be told to fail. For one thread only. */
+#ifndef FAILING_MALLOC_H
+#define FAILING_MALLOC_H
+
+#include <stdbool.h>
+
+extern struct malloc_plan {
+  bool armed;            /* Requests are counted, and can fail, only while this is set. */
+  long calls_to_failure; /* 1 is the next; 0 or less once it has happened */
+  bool keeps_failing;    /* whether later requests fail too */
+} malloc_plan;
+
+#endif

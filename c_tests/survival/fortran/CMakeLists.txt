@@ -1,0 +1,5 @@
+find_package(gpumem REQUIRED)
+enable_language(Fortran)
+add_executable(survival_stops stops.f90)
+target_compile_options(survival_stops PRIVATE -std=f2018 -Werror "$<$<Fortran_COMPILER_ID:GNU>:-Wall;-Wextra>")
+target_link_libraries(survival_stops PRIVATE gpumem::fortran)
