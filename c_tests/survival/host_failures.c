@@ -52,7 +52,7 @@ CASE(host_memory_may_run_out_at_any_point, COLD | ON_HOST) {
 CASE(blocks_can_be_allocated_until_the_address_space_is_full, ON_HOST) {
   const family *const families[] = {CPU, PLAIN, STREAM};
   for (size_t i = 0; i < COUNT_OF(families); i++) leave_idle(families[i], 1, 64, NULL);
-  limit_address_space(32 * MIB);
+  limit_address_space(4 * MIB);
   for (size_t i = 0; i < COUNT_OF(families); i++) {
     trying("%s blocks", families[i]->name);
     void *newest = NULL, *block;
