@@ -56,6 +56,7 @@ module gpumem
   public :: gpumem_get_pressure
   public :: gpumem_would_exceed
   public :: gpumem_print_pools
+  public :: gpumem_enable_peer_access
   public :: gpumem_device_start
   public :: gpumem_device_shutdown
   public :: gpumem_pool_create
@@ -550,6 +551,12 @@ module gpumem
       import
       integer(c_int32_t), value :: device
       integer(c_int32_t) :: gpumem_print_pools
+    end function
+
+    function gpumem_enable_peer_access(device) bind(c, name="gpumem_enable_peer_access")
+      import
+      integer(c_int32_t), value :: device
+      integer(c_int32_t) :: gpumem_enable_peer_access
     end function
 
     function gpumem_device_start(device) bind(c, name="gpumem_device_start")

@@ -717,6 +717,13 @@ gpumem_status gpumem_would_exceed(int32_t device, size_t bytes, int32_t *exceeds
 gpumem_status gpumem_print_pools(int32_t device);
 
 /**
+ * Lets the current device use the memory of `device`, as cudaDeviceEnablePeerAccess does.
+ *
+ * Unlike that call, it covers the stream calls' blocks too, present and future. Calling it again is harmless.
+ */
+gpumem_status gpumem_enable_peer_access(int32_t device);
+
+/**
  * Makes a device's context and pools now, which the first allocation would otherwise pay for.
  *
  * With an ordinal, the thread's current context stays as it is.

@@ -132,3 +132,17 @@ CASE(a_consumer_that_lags_does_not_keep_what_it_freed_from_its_producer, ON_SIM 
   gate_open(behind);
   CHECK_THAT(device_stats().peak_held_bytes, <=, 100 * MIB);
 }
+
+CASE(peer_access_reaches_every_block_even_after_growth, ON_SIM | WITH_POOLS) {
+  stream_t remote = stream_on_device_1();
+  void *blocks[] = {allocate(STREAM, MIB, remote), NULL, NULL};
+  OK(gpumem_enable_peer_access(1));
+  OK(gpumem_enable_peer_access(1));
+  blocks[1] = allocate(STREAM, 100 * MIB, remote);
+  OK(gpumem_malloc_on_device(&blocks[2], MIB, 1));
+  for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+    launch_fill(NULL, (char *)blocks[i] + (i == 1 ? 99 * MIB : 0), MIB, NEW_PATTERN); /* from device 0 */
+    CHECK_PATTERN(NULL, (char *)blocks[i] + (i == 1 ? 99 * MIB : 0), MIB, NEW_PATTERN);
+  }
+  FAILS_WITH(GPUMEM_ERROR_INVALID_DEVICE, gpumem_enable_peer_access(1000));
+}

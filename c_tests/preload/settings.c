@@ -143,3 +143,19 @@ CLIENT_CASE(the_limit_binds_the_program, ON_SIM | COLD) {
   allocate(DEVICE, 40 * MIB);
   GIVES(CUDA_ERROR_OUT_OF_MEMORY, cuMemAlloc_v2(&(CUdeviceptr){0}, 40 * MIB));
 }
+
+CLIENT_CASE(peer_access_reaches_the_arena_even_after_growth, ON_SIM | COLD) {
+  start_with("GPUMEM_POOL", "arena");
+  use_device(1);
+  CUcontext owner = current_context();
+  char *before = allocate(DEVICE, BLOCK);
+  use_device(0);
+  API(cuCtxEnablePeerAccess(owner, 0));
+  use_device(1);
+  char *after = allocate(DEVICE, 20 * BLOCK);
+  use_device(0);
+  launch_fill(NULL, before, BLOCK, OLD_PATTERN);
+  launch_fill(NULL, after + 19 * BLOCK, BLOCK, NEW_PATTERN);
+  CHECK_PATTERN(NULL, before, BLOCK, OLD_PATTERN);
+  CHECK_PATTERN(NULL, after + 19 * BLOCK, BLOCK, NEW_PATTERN);
+}

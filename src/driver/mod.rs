@@ -3,10 +3,11 @@
 pub mod callbacks;
 pub mod cuda;
 mod facts;
+pub mod fork;
 pub mod host;
 mod pages;
 pub mod process;
-mod records;
+pub mod records;
 mod timing;
 
 pub use facts::{ComputeMode, DeviceFacts};
@@ -25,6 +26,14 @@ pub struct DeviceId(pub i32);
 /// A context's handle. It stays the same across a reset, and may be reused after the context is destroyed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ContextHandle(usize);
+
+impl ContextHandle {
+    /// # Safety
+    /// `handle` is a context that outlives every use of the result.
+    pub unsafe fn from_raw(handle: usize) -> Self {
+        Self(handle)
+    }
+}
 
 /// A caller's stream handle. It is good until the call that brought it returns, and may be reused afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,6 +188,10 @@ pub trait Driver: Send + Sync {
     fn bind_context(&self, context: ContextHandle) -> Result<()>;
     fn push_context(&self, context: ContextHandle) -> Result<()>;
     fn pop_context(&self);
+    /// Lets the current context use `owner`'s whole allocations. It is no error if it can already.
+    fn enable_peer_access(&self, _owner: ContextHandle) -> Result<()> {
+        Ok(())
+    }
     /// Waits for all of the context's work. This breaks every open capture.
     fn synchronize_context(&self) -> Result<()>;
     /// Orders all of the context's later work after its work so far, and does not wait. This too breaks every open

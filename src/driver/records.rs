@@ -1,36 +1,112 @@
 //! The allocator for the library's own records.
+//!
+//! Rust's collections abort when memory runs out, and the library must not. So a refused request is served from a
+//! reserve, which lets the call in progress finish, and new allocations fail with a status while the shortage lasts.
 
 use super::pages::HUGE_PAGE;
+use spin::mutex::SpinMutex;
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::UnsafeCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The C allocator, with huge pages for large tables. With a million blocks, a call's time goes on finding a few
-/// random records, and much of that on translating their addresses.
+const PAGE: usize = 4096;
+const RESERVE_BYTES: usize = 4 << 20;
+
+/// Larger requests are for tables whose growth can be refused.
+const LARGEST_FROM_RESERVE: usize = RESERVE_BYTES / 16;
+
 struct Records;
 
 #[global_allocator]
 static RECORDS: Records = Records;
 
-// SAFETY: every block comes from `System` and goes back to it. Advice changes no contents.
+/// It costs only addresses until it is used.
+#[repr(align(4096))]
+struct Reserve(UnsafeCell<[u8; RESERVE_BYTES]>);
+
+// SAFETY: `BOOKS` hands each byte to one owner at a time.
+unsafe impl Sync for Reserve {}
+
+static RESERVE: Reserve = Reserve(UnsafeCell::new([0; RESERVE_BYTES]));
+static BOOKS: SpinMutex<Books> = SpinMutex::new(Books { used: 0, free: [0; usize::BITS as usize] });
+static WAS_REFUSED: AtomicBool = AtomicBool::new(false);
+
+struct Books {
+    used: usize,
+    /// For each power of two, the address of a free block, which holds the address of the next.
+    free: [usize; usize::BITS as usize],
+}
+
+/// Whether the system is refusing memory for records, so that no more should be taken on.
+pub fn is_short() -> bool {
+    WAS_REFUSED.load(Relaxed) && {
+        let probe = Layout::new::<[u8; LARGEST_FROM_RESERVE]>();
+        // SAFETY: the layout is not empty, and a block that was had is freed at once.
+        let refused = unsafe {
+            let block = std::hint::black_box(System.alloc(probe));
+            block.is_null() || {
+                System.dealloc(block, probe);
+                false
+            }
+        };
+        WAS_REFUSED.store(refused, Relaxed);
+        refused
+    }
+}
+
+fn class_of(layout: Layout) -> usize {
+    layout.size().max(layout.align()).max(size_of::<usize>()).next_power_of_two().ilog2() as usize
+}
+
+#[cold]
+fn from_reserve(layout: Layout) -> Option<*mut u8> {
+    WAS_REFUSED.store(true, Relaxed);
+    let class =
+        (layout.size() <= LARGEST_FROM_RESERVE && layout.align() <= PAGE).then(|| class_of(layout))?;
+    let books = &mut *BOOKS.lock();
+    if books.free[class] != 0 {
+        // SAFETY: a free block holds an address, and is aligned for one.
+        let next = unsafe { (books.free[class] as *const usize).read() };
+        return Some(std::mem::replace(&mut books.free[class], next) as *mut u8);
+    }
+    let start = books.used.next_multiple_of(PAGE.min(1 << class));
+    books.used = Some(start + (1 << class)).filter(|&end| end <= RESERVE_BYTES)?;
+    Some(RESERVE.0.get().cast::<u8>().wrapping_add(start))
+}
+
+/// With a million blocks, a call's time goes on finding a few random records, and much of that on translating their
+/// addresses. So large tables get huge pages.
+fn advise(block: *mut u8, len: usize) {
+    let skipped = block.align_offset(PAGE);
+    // SAFETY: advice changes no contents.
+    unsafe {
+        libc::madvise(block.wrapping_add(skipped).cast(), (len - skipped) / PAGE * PAGE, libc::MADV_HUGEPAGE)
+    };
+}
+
+// SAFETY: a block is `System`'s or a distinct, aligned part of the reserve, and goes back to where it came from.
 unsafe impl GlobalAlloc for Records {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's conditions are `System`'s.
         let block = unsafe { System.alloc(layout) };
-        if layout.size() >= HUGE_PAGE && !block.is_null() {
-            let skipped = block.align_offset(4096);
-            // SAFETY: the range is inside the block.
-            unsafe {
-                libc::madvise(
-                    block.add(skipped).cast(),
-                    (layout.size() - skipped) & !4095,
-                    libc::MADV_HUGEPAGE,
-                )
-            };
+        if block.is_null() {
+            return from_reserve(layout).unwrap_or(block);
+        }
+        if layout.size() >= HUGE_PAGE {
+            advise(block, layout.size());
         }
         block
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the caller's conditions are `System`'s.
-        unsafe { System.dealloc(block, layout) }
+        // SAFETY: the caller gives the block up. One from the reserve has room for an address.
+        unsafe {
+            if (block as usize).wrapping_sub(RESERVE.0.get() as usize) < RESERVE_BYTES {
+                let first = &mut BOOKS.lock().free[class_of(layout)];
+                block.cast::<usize>().write(std::mem::replace(first, block as usize));
+            } else {
+                System.dealloc(block, layout);
+            }
+        }
     }
 }

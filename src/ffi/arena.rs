@@ -1,9 +1,10 @@
 //! Arena handles, and releasing the arena's memory.
 
-use super::boundary::{allocation, creation, deallocation, destruction, guard, token};
+use super::boundary::{creation, deallocation, destruction, guard, token, warm_allocation, warm_or};
 use super::status::gpumem_status;
 use super::stream::{gpumem_stream, trusted};
 use crate::runtime::{control, handles, stream};
+use crate::units::Address;
 use std::ffi::c_void;
 
 /// A handle on one stream's part of the arena.
@@ -29,19 +30,25 @@ pub unsafe extern "C" fn gpumem_arena_malloc(
     ptr: *mut *mut c_void,
     bytes: usize,
 ) -> gpumem_status {
-    let allocate = || {
-        handles::allocate_warm(token(arena), bytes).map_or_else(|| handles::allocate(token(arena), bytes), Ok)
-    };
+    let token = token(arena);
     // SAFETY: the C caller vouches for `ptr`.
-    unsafe { allocation("gpumem_arena_malloc", ptr, allocate) }
+    unsafe {
+        warm_allocation(
+            "gpumem_arena_malloc",
+            ptr,
+            || handles::allocate_warm(token, bytes),
+            move || handles::allocate(token, bytes),
+        )
+    }
 }
 
 /// As gpumem_free_async() on the handle's stream.
 #[unsafe(no_mangle)]
 pub extern "C" fn gpumem_arena_free(arena: *mut gpumem_arena, ptr: *mut c_void) -> gpumem_status {
-    deallocation("gpumem_arena_free", ptr, |address| {
-        if handles::free_warm(token(arena), address) { Ok(()) } else { handles::free(token(arena), address) }
-    })
+    let token = token(arena);
+    let in_full =
+        move || deallocation("gpumem_arena_free", ptr, move |address| handles::free(token, address));
+    warm_or("gpumem_arena_free", || handles::free_warm(token, Address(ptr as usize)), in_full)
 }
 
 /// Ends a handle. Its live blocks stay valid until they are freed some other way. NULL is accepted.

@@ -2,6 +2,7 @@
 
 use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
 use crate::debug::site;
+use crate::driver::{fork, records};
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::{self, Level};
 use crate::runtime::tokens::Token;
@@ -9,6 +10,7 @@ use crate::units::Address;
 use std::cell::UnsafeCell;
 use std::ffi::{CStr, c_char, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const MESSAGE_CAPACITY: usize = 4096;
 
@@ -18,8 +20,9 @@ thread_local! {
 }
 
 /// Runs the body of the entry point `function`.
-#[inline(always)]
+#[inline(never)]
 pub fn guard(function: &'static str, body: impl FnOnce() -> Result<()>) -> gpumem_status {
+    let _inside = fork::enter();
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => {
             log::flush();
@@ -27,6 +30,40 @@ pub fn guard(function: &'static str, body: impl FnOnce() -> Result<()>) -> gpume
         }
         Ok(Err(error)) => report(function, error),
         Err(panic) => report_panic(function, panic),
+    }
+}
+
+/// Tries the warm path of the entry point `function`, which says whether it did the work, and else runs `in_full`.
+#[inline(always)]
+pub fn warm_or(
+    function: &'static str,
+    warm: impl FnOnce() -> bool,
+    in_full: impl FnOnce() -> gpumem_status,
+) -> gpumem_status {
+    match catch_unwind(AssertUnwindSafe(warm)) {
+        Ok(true) => GPUMEM_SUCCESS,
+        Ok(false) => in_full(),
+        Err(panic) => report_panic(function, panic),
+    }
+}
+
+/// As `allocation`, after trying a warm path.
+///
+/// # Safety
+/// `ptr` is NULL or writable.
+#[inline(always)]
+pub unsafe fn warm_allocation(
+    function: &'static str,
+    ptr: *mut *mut c_void,
+    warm: impl FnOnce() -> Option<Address>,
+    in_full: impl FnOnce() -> Result<Address>,
+) -> gpumem_status {
+    // SAFETY: the caller vouches for the pointer.
+    unsafe {
+        let warm = || {
+            !ptr.is_null() && warm().map(|address| ptr.write_unaligned(address.0 as *mut c_void)).is_some()
+        };
+        warm_or(function, warm, move || allocation(function, ptr, in_full))
     }
 }
 
@@ -45,7 +82,11 @@ fn report(function: &str, error: Error) -> gpumem_status {
     site::forget();
     let mut message = format!("{function}: {error}");
     // The callback may make calls that fail, so it comes before this call's message is stored.
-    if error.cause() != Cause::ScratchLimit {
+    static SAID_BROKEN: AtomicBool = AtomicBool::new(false);
+    if error.cause() == Cause::ContextBroken && !SAID_BROKEN.swap(true, Relaxed) {
+        // Many programs take any failed allocation for a lack of memory.
+        log::warn(&message);
+    } else if error.cause() != Cause::ScratchLimit {
         log::log(Level::Error, &message);
     }
     log::flush();
@@ -112,6 +153,9 @@ pub unsafe fn allocation(
         // SAFETY: the caller vouches for the pointer.
         let ptr = unsafe { Out::new(ptr, "ptr") }?;
         ptr.set(std::ptr::null_mut());
+        if records::is_short() {
+            fail!(OutOfMemory, "out of host memory for the library's own records");
+        }
         allocate().map(|address| ptr.set(address.0 as *mut c_void))
     })
 }

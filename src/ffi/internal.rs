@@ -2,13 +2,15 @@
 
 use super::boundary::guard;
 use super::stream::trusted;
-use crate::driver::Memory;
+use crate::driver::{ContextHandle, Memory};
 use crate::error::{Error, Result};
+use crate::log::warn;
+use crate::runtime::peers;
 use crate::runtime::shims::{self, Family};
 use crate::units::Address;
 use cudarc::driver::sys::CUresult;
 use gpumem_link::{Free, Outcome, Place, Request, TABLE_VERSION, Table};
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
 static TABLE: Table = Table {
     allocate,
@@ -20,6 +22,7 @@ static TABLE: Table = Table {
     adjust_memory_info,
     relieve,
     count_captures,
+    peer_enabled,
     context_ended,
     option_name,
 };
@@ -99,6 +102,15 @@ extern "C" fn relieve() -> bool {
 
 extern "C" fn count_captures(change: i32) {
     shims::count_captures(change);
+}
+
+unsafe extern "C" fn peer_enabled(context: *mut c_void) {
+    // SAFETY: the shim vouches for the context.
+    let context = unsafe { ContextHandle::from_raw(context as usize) };
+    attempt(|| {
+        peers::follow(context)
+            .inspect_err(|error| warn(format_args!("peer access may not reach the stream arena: {error}")))
+    });
 }
 
 extern "C" fn context_ended() {

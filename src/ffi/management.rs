@@ -3,8 +3,9 @@
 use super::boundary::{answer, guard};
 use super::plain::named_device;
 use super::status::gpumem_status;
+use crate::driver::DeviceId;
 use crate::runtime::hooks::locks;
-use crate::runtime::{control, inspect, table};
+use crate::runtime::{control, inspect, peers, table};
 use crate::units::Address;
 use std::ffi::c_void;
 
@@ -59,6 +60,14 @@ pub unsafe extern "C" fn gpumem_would_exceed(device: i32, bytes: usize, exceeds:
 #[unsafe(no_mangle)]
 pub extern "C" fn gpumem_print_pools(device: i32) -> gpumem_status {
     guard("gpumem_print_pools", || table::print(named_device(device)))
+}
+
+/// Lets the current device use the memory of `device`, as cudaDeviceEnablePeerAccess does.
+///
+/// Unlike that call, it covers the stream calls' blocks too, present and future. Calling it again is harmless.
+#[unsafe(no_mangle)]
+pub extern "C" fn gpumem_enable_peer_access(device: i32) -> gpumem_status {
+    guard("gpumem_enable_peer_access", || peers::enable(DeviceId(device)))
 }
 
 /// Makes a device's context and pools now, which the first allocation would otherwise pay for.

@@ -1,6 +1,6 @@
 //! Allocation in the order of a stream.
 
-use super::boundary::{allocation, deallocation, guard, non_null};
+use super::boundary::{deallocation, guard, non_null, warm_allocation, warm_or};
 use super::status::gpumem_status;
 use crate::driver::Stream;
 use crate::error::{Result, fail};
@@ -38,7 +38,15 @@ pub unsafe extern "C" fn gpumem_malloc_async(
     stream: gpumem_stream,
 ) -> gpumem_status {
     // SAFETY: the C caller vouches for `ptr` and `stream`.
-    unsafe { allocation("gpumem_malloc_async", ptr, || allocate(bytes, trusted(stream))) }
+    unsafe {
+        let stream = trusted(stream);
+        warm_allocation(
+            "gpumem_malloc_async",
+            ptr,
+            || stream::allocate_warm(bytes, stream),
+            move || stream::allocate(bytes, stream),
+        )
+    }
 }
 
 /// Frees a device block once `stream` has done the work that it has now. NULL is accepted.
@@ -50,9 +58,13 @@ pub unsafe extern "C" fn gpumem_malloc_async(
 pub unsafe extern "C" fn gpumem_free_async(ptr: *mut c_void, stream: gpumem_stream) -> gpumem_status {
     // SAFETY: the C caller vouches for `stream`.
     let stream = unsafe { trusted(stream) };
-    deallocation("gpumem_free_async", ptr, |address| {
-        if stream::free_warm(address, stream) { Ok(()) } else { stream::free(address, stream) }
-    })
+    let in_full =
+        move || deallocation("gpumem_free_async", ptr, move |address| stream::free(address, stream));
+    warm_or(
+        "gpumem_free_async",
+        || !ptr.is_null() && stream::free_warm(Address(ptr as usize), stream),
+        in_full,
+    )
 }
 
 /// Allocates one block as gpumem_malloc_async() does, and divides it into `count` parts of `sizes[i]` bytes.

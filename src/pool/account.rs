@@ -2,6 +2,7 @@
 
 use super::caps::Caps;
 use super::gauge::{Gauge, Level, Tally};
+use crate::driver::DeviceId;
 use crate::error::{Result, fail};
 use crate::units::{Bytes, MIB};
 use parking_lot::Mutex;
@@ -53,6 +54,8 @@ pub struct Account {
 #[derive(Default)]
 struct Ledger {
     gauges: Vec<Arc<Gauge>>,
+    /// The other devices that may use this one's memory.
+    peers: Vec<DeviceId>,
     /// The peaks, the driver's calls, and the calls of gauges that have been closed.
     past: Statistics,
 }
@@ -134,6 +137,15 @@ impl Account {
 
     pub fn count_event(&self) {
         self.events.fetch_add(1, Relaxed);
+    }
+
+    pub fn peers(&self) -> Vec<DeviceId> {
+        self.ledger.lock().peers.clone()
+    }
+
+    pub fn add_peer(&self, peer: DeviceId) {
+        let peers = &mut self.ledger.lock().peers;
+        peers.extend((!peers.contains(&peer)).then_some(peer));
     }
 
     pub fn hide(&self, bytes: usize, blocks: usize) {

@@ -71,9 +71,10 @@ impl Nodes {
         self.spare != NodeId::NONE || self.grow()
     }
 
+    /// The margin is for the slow paths, which insert without asking.
     #[cold]
     fn grow(&mut self) -> bool {
-        self.all.len() < u32::MAX as usize && self.all.try_reserve(1).is_ok()
+        self.all.len() < u32::MAX as usize && self.all.try_reserve(self.all.len() / 8 + 1).is_ok()
     }
 
     /// Stores `node` between two nodes that are neighbours by address.

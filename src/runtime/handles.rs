@@ -1,7 +1,7 @@
 //! Arena handles: a stream that has been looked up once, so that its calls ask the driver nothing.
 
 use super::recent::Recent;
-use super::stream::{Binding, KeptStream};
+use super::stream::{Binding, KeptStream, UNCHECKED};
 use super::tokens::{Registry, Token};
 use super::{Runtime, plain};
 use crate::driver::Stream;
@@ -71,7 +71,7 @@ fn find(token: Token) -> Result<Handle> {
     }
     let handle = OPEN.get(token)?;
     handle.kept.here()?;
-    if super::checked::settings().is_none() {
+    if UNCHECKED.get().is_some() {
         Recent::put(&RECENT, token.0, handle.clone());
     }
     Ok(handle)

@@ -15,6 +15,7 @@ pub mod handles;
 pub mod hooks;
 pub mod inspect;
 mod options;
+pub mod peers;
 pub mod plain;
 mod pressure;
 mod recent;
@@ -78,7 +79,8 @@ impl Runtime {
         let runtime = Self::start(&options, cuda).map(|runtime| RUNTIME.get_or_init(|| runtime))?;
         drop(options);
         report::begin();
-        if checked::settings().is_none() {
+        // The host backend can be used after a fork, so all of its calls must pass the fork's gate.
+        if checked::settings().is_none() && runtime.backend == Backend::Cuda {
             stream::UNCHECKED.get_or_init(|| runtime.driver);
         }
         Ok(runtime)

@@ -97,6 +97,11 @@ pub struct Table {
     pub relieve: extern "C" fn() -> bool,
     /// A graph capture is about to begin (+1), or has ended or failed to begin (-1).
     pub count_captures: extern "C" fn(change: i32),
+    /// The current context has been given access to this one's memory.
+    ///
+    /// # Safety
+    /// The context must be valid for the call.
+    pub peer_enabled: unsafe extern "C" fn(context: *mut c_void),
     /// A context may have ended.
     pub context_ended: extern "C" fn(),
     /// The name of the option at this index as a static string, or NULL past the last.

@@ -71,6 +71,11 @@ hooks! {
         end_capture(per_thread(stream), || real(stream, graph))
     };
 
+    4000 fn cuCtxEnablePeerAccess(context: Handle, flags: c_uint) |real| {
+        let code = real(context, flags);
+        Library::table().filter(|_| code == SUCCESS).inspect(|table| (table.peer_enabled)(context));
+        code
+    };
     4000 fn cuCtxDestroy_v2(context: Handle) |real| end_context(real(context));
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| end_context(real(device));
     7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| end_context(real(device));

@@ -243,6 +243,13 @@ impl Driver for Cuda {
         undo!(call!(self, cuCtxPopCurrent_v2(&mut popped)));
     }
 
+    fn enable_peer_access(&self, owner: ContextHandle) -> Result<()> {
+        match call_relaxed!(self, cuCtxEnablePeerAccess(owner.0 as _, 0)) {
+            result if failed_with(&result, &[codes::PEER_ALREADY_ENABLED]) => Ok(()),
+            result => result,
+        }
+    }
+
     fn synchronize_context(&self) -> Result<()> {
         self.stopwatches.time(Activity::Waiting, || call!(self, cuCtxSynchronize()))
     }

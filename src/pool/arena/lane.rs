@@ -125,8 +125,7 @@ impl Lane {
         let frees = state.tally.freed(requested, state.heap.free_bytes());
 
         let threshold = self.fence_threshold.load(Relaxed);
-        if threshold != usize::MAX && (has_surplus(state, threshold) || may_go_quiet(state, frees))
-        {
+        if threshold != usize::MAX && (has_surplus(state, threshold) || may_go_quiet(state, frees)) {
             // Without its fence the memory is still safe. It just stays with this stream.
             let _ = self.fence(state, stream, |_| ());
         }

@@ -17,6 +17,7 @@ use super::caps::RecentPeak;
 use super::context::Context;
 use super::gauge::Tally;
 use super::hold::{Graph, Hold, Limbo};
+use crate::driver::DeviceId;
 use crate::error::Result;
 use crate::range::{Freshness, Placed};
 use crate::units::{Address, MIB, Span};
@@ -152,6 +153,12 @@ impl Arena {
         let shared = self.shared.lock();
         let lanes = shared.space.contains(address).then(|| shared.roster.lanes())?;
         lanes.iter().find_map(|lane| lane.lock().heap.block_around(address))
+    }
+
+    /// Lets another device use the memory that the arena has now.
+    pub fn open_to(&self, peer: DeviceId) -> Result<()> {
+        let _current = self.context.enter()?;
+        self.shared.lock().space.open_to(peer)
     }
 
     /// Whether the arena has memory at `address`, in use or not.

@@ -1,6 +1,6 @@
 //! The arena's addresses, and the memory behind them.
 
-use crate::driver::{Allocation, Mapping, Memory, Reservation};
+use crate::driver::{Allocation, DeviceId, Mapping, Memory, Reservation};
 use crate::error::{Result, unless_full};
 use crate::log::warn;
 use crate::pool::context::Context;
@@ -124,6 +124,13 @@ impl Space {
         Ok(self.put(Chunk::Slab(slab)))
     }
 
+    pub fn open_to(&self, peer: DeviceId) -> Result<()> {
+        self.chunks.values().try_for_each(|chunk| match chunk {
+            Chunk::Mapped(mapping) => self.context.driver.grant_access(peer, mapping.span()),
+            Chunk::Slab(_) => Ok(()),
+        })
+    }
+
     /// The highest chunk that lies wholly inside `span`.
     pub fn last_chunk_within(&self, span: Span) -> Option<(Span, &Chunk)> {
         let inside =
@@ -242,7 +249,8 @@ impl Space {
         let mut pieces = (0..span.len).step_by(chunk_len).map(|offset| span.skip(offset).first(chunk_len));
         let mapped =
             pieces.try_for_each(|piece| driver.map(device, piece).map(|mapping| mappings.push(mapping)));
-        if let Err(error) = mapped.and_then(|()| driver.grant_access(device, span)) {
+        let mut users = std::iter::once(device).chain(self.context.account.peers());
+        if let Err(error) = mapped.and_then(|()| users.try_for_each(|user| driver.grant_access(user, span))) {
             mappings.into_iter().for_each(|mapping| self.discard(mapping));
             return Err(error);
         }
