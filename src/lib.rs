@@ -8,7 +8,10 @@ mod driver;
 mod error;
 mod ffi;
 mod log;
+#[cfg(test)]
+mod model;
 mod pool;
 mod range;
 mod runtime;
+mod sync;
 mod units;

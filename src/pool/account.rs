@@ -4,8 +4,8 @@ use super::caps::Caps;
 use super::gauge::{Gauge, Level, Tally};
 use crate::driver::DeviceId;
 use crate::error::{Result, fail};
+use crate::sync::Mutex;
 use crate::units::{Bytes, MIB};
-use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -4,8 +4,8 @@ use super::account::Account;
 use super::hold::Graph;
 use crate::driver::{Allocation, CaptureId, ContextHandle, DeviceId, Driver, Event, Memory, Stream};
 use crate::error::{Result, unless_full};
+use crate::sync::Mutex;
 use crate::units::ALIGNMENT;
-use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 

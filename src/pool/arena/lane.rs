@@ -10,8 +10,8 @@ use crate::pool::context::Context;
 use crate::pool::gauge::{Gauge, Tally};
 use crate::pool::hold::{Graph, Hold, Marker};
 use crate::range::{Epoch, Heap};
+use crate::sync::{SpinMutex, SpinMutexGuard, yield_now};
 use crate::units::{Address, MIB};
-use spin::mutex::{SpinMutex, SpinMutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::ThreadId;
@@ -48,16 +48,6 @@ pub enum Freed {
     NotHere,
 }
 
-/// A lane's lock is almost never contended, and a spin lock takes one atomic instruction where a lock that can
-/// sleep takes two. That is a fifth of a warm call.
-struct Yield;
-
-impl spin::RelaxStrategy for Yield {
-    fn relax() {
-        std::thread::yield_now();
-    }
-}
-
 #[repr(align(128))]
 pub struct Lane {
     pub key: LaneKey,
@@ -69,7 +59,7 @@ pub struct Lane {
     /// A free that leaves more unfenced bytes than this records a fence.
     pub(super) fence_threshold: AtomicUsize,
     pub(super) gauge: Arc<Gauge>,
-    state: SpinMutex<LaneState, Yield>,
+    state: SpinMutex<LaneState>,
 }
 
 #[derive(Default)]
@@ -237,7 +227,7 @@ impl Lane {
         const TRIES: usize = 200;
         (0..TRIES).find_map(|_| {
             self.state.try_lock().or_else(|| {
-                std::thread::yield_now();
+                yield_now();
                 None
             })
         })
