@@ -17,7 +17,17 @@ endif()
 
 set(GPUMEM_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 get_filename_component(cargo_target_dir "${GPUMEM_CARGO_TARGET_DIR}" ABSOLUTE BASE_DIR "${PROJECT_BINARY_DIR}")
-set(cargo_output_dir "${cargo_target_dir}/${GPUMEM_CARGO_PROFILE}")
+
+set(GPUMEM_CARGO_TARGET "" CACHE STRING "Rust's name for the target, or empty for this machine")
+set(cargo_target_option "")
+set(cargo_output_dir "${cargo_target_dir}")
+if(GPUMEM_CARGO_TARGET)
+  set(cargo_target_option --target "${GPUMEM_CARGO_TARGET}")
+  # cargo-zigbuild takes a glibc version after the name, and leaves it out of the folder's.
+  string(REGEX REPLACE "\\.[0-9.]+$" "" triple "${GPUMEM_CARGO_TARGET}")
+  string(APPEND cargo_output_dir "/${triple}")
+endif()
+string(APPEND cargo_output_dir "/${GPUMEM_CARGO_PROFILE}")
 
 # gpumem_cargo_build(<package> ARGS <argument of cargo rustc>... ARTIFACTS <file name>...
 #                    [ENVIRONMENT <NAME=value>...])
@@ -31,7 +41,7 @@ function(gpumem_cargo_build package)
     # make names its job server in MAKEFLAGS but closes it for this command, which cargo would warn about.
     COMMAND "${CMAKE_COMMAND}" -E env --unset=MAKEFLAGS ${arg_ENVIRONMENT}
             "${GPUMEM_CARGO}" rustc --locked --package ${package} --profile ${GPUMEM_CARGO_PROFILE}
-            --target-dir "${cargo_target_dir}" ${arg_ARGS}
+            --target-dir "${cargo_target_dir}" ${cargo_target_option} ${arg_ARGS}
     BYPRODUCTS ${arg_ARTIFACTS}
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     COMMENT "Building ${package} with cargo (${GPUMEM_CARGO_PROFILE})"

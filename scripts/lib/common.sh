@@ -13,6 +13,13 @@ die() {
   exit 1
 }
 
+# Ends a step or a check that cannot run on this machine.
+skipped=77
+skip() {
+  printf 'skipped: %s\n' "$*" >&2
+  exit "$skipped"
+}
+
 have() { command -v "$1" >/dev/null; }
 
 # Prints the comment at the top of the running script.
@@ -34,4 +41,9 @@ install_package() {
   cmake_build "$root" "$build/$1" -DGPUMEM_CARGO_PROFILE="$1" -DGPUMEM_CARGO_TARGET_DIR="$cargo_target_dir" \
     -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_INSTALL_MESSAGE=NEVER
   cmake --install "$build/$1" --prefix "$2"
+}
+
+# Prints the path of the archive that scripts/release makes.
+release_archive() {
+  echo "$build/gpumem-$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")-linux-$(uname -m).tar.gz"
 }

@@ -5,6 +5,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 venv=$build/venv
+# What the release archive runs on: that of RHEL 8 and its rebuilds.
+oldest_glibc=2.28
 # rustup installs here, and is told to leave the user's shell profile alone.
 cargo_bin=${CARGO_HOME:-$HOME/.cargo}/bin
 PATH=$PATH:$cargo_bin
@@ -97,4 +99,31 @@ need_cuda_toolkit() {
   # Wheels cannot hold links, and nvcc and CMake look for these two.
   ln -sfn lib "$cuda_toolkit/lib64"
   ln -sf libcudart.so.13 "$cuda_toolkit/lib/libcudart.so"
+}
+
+# Sets zigbuild to a cargo that links with zig. A target's name may then end in the glibc to link against.
+need_zigbuild() {
+  need_python_packages zig
+  # shellcheck disable=SC2034 # For the caller.
+  zigbuild=$venv/bin/cargo-zigbuild
+  export CARGO_ZIGBUILD_PYTHON_PATH=$venv/bin/python
+}
+
+# find_rust_target TARGET: false if Rust has no standard library for it, and cannot get one.
+find_rust_target() {
+  [[ -d $(rustc --print target-libdir --target "$1") ]] && return
+  have rustup || return
+  say "Installing with rustup: $1"
+  rustup target add "$1"
+}
+
+# Sets old_glibc to a folder that holds the oldest supported glibc itself. False if there is no way to get it.
+find_old_glibc() {
+  local packages=$build/glibc-$oldest_glibc platform=linux-64
+  [[ $(uname -m) == x86_64 ]] || platform=linux-$(uname -m)
+  old_glibc=$packages/$(uname -m)-conda-linux-gnu/sysroot/lib64
+  [[ -f $old_glibc/ld-$oldest_glibc.so ]] && return
+  have micromamba || return
+  say "Installing with micromamba, in ${packages#"$root"/}: glibc $oldest_glibc"
+  micromamba create --quiet --yes --prefix "$packages" --channel conda-forge "sysroot_$platform=$oldest_glibc"
 }
