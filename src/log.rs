@@ -7,6 +7,7 @@ use parking_lot::RwLock;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::io::Write;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -30,7 +31,8 @@ static SINK: RwLock<Option<Arc<Sink>>> = RwLock::new(None);
 static HAS_SINK: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    static WAITING: RefCell<Vec<(Level, String)>> = const { RefCell::new(Vec::new()) };
+    /// It is empty between calls, so it needs no destructor.
+    static WAITING: ManuallyDrop<RefCell<Vec<(Level, String)>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
     static DELIVERING: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -74,7 +76,7 @@ pub fn raw_to_stderr(text: &str) {
 pub fn flush() {
     #[cold]
     fn deliver() {
-        let lines = WAITING.try_with(RefCell::take).unwrap_or_default();
+        let lines = WAITING.try_with(|waiting| waiting.take()).unwrap_or_default();
         let sink = if lines.is_empty() { return } else { SINK.read().clone() };
         DELIVERING.set(true);
         sink.inspect(|sink| lines.iter().for_each(|(level, line)| (sink.write)(*level, line)));

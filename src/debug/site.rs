@@ -5,6 +5,7 @@ use parking_lot::Mutex;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::mem::ManuallyDrop;
 use std::sync::{Arc, OnceLock};
 
 const FRAMES_KEPT: usize = 32;
@@ -27,7 +28,9 @@ struct Site {
 }
 
 thread_local! {
-    static ANNOTATION: RefCell<Origin> = const { RefCell::new(Origin { label: None, site: None }) };
+    /// The next call uses it up, so it goes without a destructor, which glibc could abort in registering.
+    static ANNOTATION: ManuallyDrop<RefCell<Origin>> =
+        const { ManuallyDrop::new(RefCell::new(Origin { label: None, site: None })) };
 }
 
 /// Describes this thread's next call.
@@ -42,7 +45,7 @@ pub fn annotate(label: Option<&str>, place: Option<(&str, i32)>) {
 
 /// Drops the annotation of a call that makes no use of it, so that it does not describe a later one.
 pub fn forget() {
-    let _ = ANNOTATION.try_with(RefCell::take);
+    let _ = ANNOTATION.try_with(|next| next.take());
 }
 
 fn shorten(text: &str) -> &str {
@@ -53,7 +56,7 @@ fn shorten(text: &str) -> &str {
 impl Origin {
     /// The origin of the call in progress. This uses up the annotation.
     pub fn of_this_call(with_backtrace: bool) -> Self {
-        let mut origin = ANNOTATION.try_with(RefCell::take).unwrap_or_default();
+        let mut origin = ANNOTATION.try_with(|next| next.take()).unwrap_or_default();
         if with_backtrace && origin.site.is_none() {
             origin.site = Some(Site::here());
         }

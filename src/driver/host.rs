@@ -139,7 +139,7 @@ impl Driver for Host {
         Ok(Some(2 * MIB))
     }
 
-    fn reserve(&self, bytes: usize) -> Result<Reservation> {
+    fn reserve(&self, bytes: usize, _: usize) -> Result<Reservation> {
         // SAFETY: a new anonymous mapping at an address of the kernel's choice affects nothing else.
         match unsafe { libc::mmap(std::ptr::null_mut(), bytes, libc::PROT_NONE, UNBACKED, -1, 0) } {
             libc::MAP_FAILED => Err(refused("mmap")),

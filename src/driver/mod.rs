@@ -220,7 +220,7 @@ pub trait Driver: Send + Sync {
 
     /// The unit of mapping, or `None` if the device has no virtual memory management.
     fn granule(&self, device: DeviceId) -> Result<Option<usize>>;
-    fn reserve(&self, bytes: usize) -> Result<Reservation>;
+    fn reserve(&self, bytes: usize, granule: usize) -> Result<Reservation>;
     fn unreserve(&self, reservation: Reservation);
     /// Puts new memory behind reserved addresses. It cannot be used before `grant_access`.
     fn map(&self, device: DeviceId, span: Span) -> Result<Mapping>;

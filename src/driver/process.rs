@@ -1,5 +1,6 @@
 //! The process: its libraries, and its end.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::OnceLock;
 
@@ -69,5 +70,35 @@ pub fn library_at(address: usize) -> (String, usize) {
         }
         let path = CStr::from_ptr(info.dli_fname).to_string_lossy();
         (path.rsplit('/').next().unwrap_or_default().into(), address - info.dli_fbase as usize)
+    }
+}
+
+/// Something that each thread keeps, and that is emptied when the thread ends.
+pub trait ThreadData {
+    fn clear(&'static self);
+}
+
+thread_local! {
+    static KEPT: Cell<[Option<&'static dyn ThreadData>; 4]> = const { Cell::new([None; 4]) };
+}
+
+/// Has `data` cleared when this thread ends. A destructor of `thread_local!` would do that too, but glibc aborts if
+/// it has no memory to register one, and every access would have to check that it has not run yet.
+pub fn at_thread_exit(data: &'static dyn ThreadData) {
+    static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
+    unsafe extern "C" fn clear_all(_: *mut c_void) {
+        KEPT.take().into_iter().flatten().for_each(ThreadData::clear);
+    }
+
+    let mut kept = KEPT.get();
+    let slot = kept.iter_mut().find(|slot| slot.is_none_or(|known| std::ptr::addr_eq(known, data)));
+    *slot.expect("there is a slot for each kind of thread data") = Some(data);
+    KEPT.set(kept);
+    // SAFETY: `key` is writable, and the value is never read. The runtime has called `stay_loaded`.
+    unsafe {
+        let mut key = 0;
+        let key =
+            KEY.get_or_init(|| (libc::pthread_key_create(&mut key, Some(clear_all)) == 0).then_some(key));
+        key.map(|key| libc::pthread_setspecific(key, std::ptr::dangling()));
     }
 }

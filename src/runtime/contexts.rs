@@ -194,8 +194,12 @@ impl Runtime {
         }
         handles.into_iter().try_for_each(|handle| {
             match self.pools_in(handle).and_then(|pools| pools.context.wait()) {
-                // No work runs in a broken context.
-                Err(error) if error.cause() == Cause::ContextBroken => Ok(()),
+                // No work runs in a context that is broken, or has just ended.
+                Err(error)
+                    if error.cause() == Cause::ContextBroken || self.driver.is_inactive_context(&error) =>
+                {
+                    Ok(())
+                }
                 Err(error) if error.is_out_of_memory() => {
                     let _current = Context::enter_handle(self.driver, handle)?;
                     self.driver.synchronize_context()
@@ -211,12 +215,21 @@ impl Runtime {
             || self.contexts.last_seen.lock().iter().find(|(_, seen)| *seen == handle).map(|seen| seen.0);
         let only_one = || (self.devices.len() == 1).then_some(DeviceId(0));
         match self.driver.current_device().ok().or_else(remembered).or_else(only_one) {
-            Some(device) if self.driver.primary_context(device)? == handle => Ok(()),
+            Some(device) if self.starts_as(device, handle)? => Ok(()),
             _ => fail!(
                 Driver,
                 "the current context has been destroyed: select a device or make another context current"
             ),
         }
+    }
+
+    /// Starts the device's primary context, and lets go of it again unless that is `handle`.
+    fn starts_as(&self, device: DeviceId, handle: ContextHandle) -> Result<bool> {
+        let is_it = self.driver.primary_context(device)? == handle;
+        if !is_it {
+            self.driver.release_primary_context(device);
+        }
+        Ok(is_it)
     }
 
     fn retire(&self, pools: &Arc<Pools>) {

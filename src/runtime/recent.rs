@@ -1,19 +1,23 @@
 //! What a thread has used lately, so that a warm call finds it without touching anything shared.
 
+use crate::driver::process::{ThreadData, at_thread_exit};
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::thread::LocalKey;
 
 /// Keys are handed out in sequence, so this many neighbours never collide.
 const SLOTS: usize = 64;
 
-pub struct Recent<T>(RefCell<[Option<(u64, T)>; SLOTS]>);
+pub struct Recent<T>(ManuallyDrop<RefCell<Slots<T>>>);
+
+type Slots<T> = [Option<(u64, T)>; SLOTS];
 
 impl<T> Recent<T> {
     pub const fn new() -> Self {
-        Self(RefCell::new([const { None }; SLOTS]))
+        Self(ManuallyDrop::new(RefCell::new([const { None }; SLOTS])))
     }
 
-    /// Uses the value for `key`. `None` if there is none, as is always so while the thread exits.
+    /// Uses the value for `key`. `None` if there is none.
     #[inline(always)]
     pub fn with<R>(
         local: &'static LocalKey<Self>,
@@ -28,6 +32,13 @@ impl<T> Recent<T> {
     }
 
     pub fn put(local: &'static LocalKey<Self>, key: u64, value: T) {
-        let _ = local.try_with(|recent| recent.0.borrow_mut()[key as usize % SLOTS].replace((key, value)));
+        at_thread_exit(local);
+        local.with(|recent| recent.0.borrow_mut()[key as usize % SLOTS].replace((key, value)));
+    }
+}
+
+impl<T> ThreadData for LocalKey<Recent<T>> {
+    fn clear(&'static self) {
+        self.with(|recent| recent.0.replace([const { None }; SLOTS]));
     }
 }

@@ -15,7 +15,11 @@ pub const NOT_SUPPORTED: Code = CUDA_ERROR_NOT_SUPPORTED as Code;
 pub const CAPTURE_IMPLICIT: Code = CUDA_ERROR_STREAM_CAPTURE_IMPLICIT as Code;
 
 /// After one of these, every call in the context fails until it is reset.
-const STICKY: [Code; 10] = [
+const STICKY: [Code; 14] = [
+    226, // CUDA_ERROR_CONTAINED
+    721, // CUDA_ERROR_TENSOR_MEMORY_LEAK
+    CUDA_ERROR_MPS_CLIENT_TERMINATED as Code,
+    CUDA_ERROR_EXTERNAL_DEVICE as Code,
     CUDA_ERROR_ECC_UNCORRECTABLE as Code,
     CUDA_ERROR_ILLEGAL_ADDRESS as Code,
     CUDA_ERROR_LAUNCH_TIMEOUT as Code,

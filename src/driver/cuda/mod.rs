@@ -344,9 +344,9 @@ impl Driver for Cuda {
         call!(self, cuMemGetAllocationGranularity(&mut granule, &properties, MINIMUM)).map(|()| Some(granule))
     }
 
-    fn reserve(&self, bytes: usize) -> Result<Reservation> {
+    fn reserve(&self, bytes: usize, granule: usize) -> Result<Reservation> {
         let mut start = 0;
-        call_relaxed!(self, cuMemAddressReserve(&mut start, bytes, 0, 0, 0))?;
+        call_relaxed!(self, cuMemAddressReserve(&mut start, bytes, granule, 0, 0))?;
         Ok(Reservation(span_at(start, bytes)))
     }
 

@@ -224,7 +224,7 @@ impl Space {
         let mut refusal = None;
         for size in sizes.map(|size| size.next_multiple_of(granule)).chain([len]) {
             // The last granule stays unused, so that no extent runs on into the next reservation.
-            match self.context.driver.reserve(size + granule) {
+            match self.context.driver.reserve(size + granule, granule) {
                 Ok(reservation) => {
                     self.vacant.insert(reservation.span().start, size);
                     self.reservations.push(reservation);
