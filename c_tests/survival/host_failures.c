@@ -51,10 +51,12 @@ CASE(host_memory_may_run_out_at_any_point, COLD | ON_HOST) {
 /* Small blocks, so that it is the library's records that grow. Each block links to the one before. */
 CASE(blocks_can_be_allocated_until_the_address_space_is_full, ON_HOST) {
   const family *const families[] = {CPU, PLAIN, STREAM};
-  for (size_t i = 0; i < COUNT_OF(families); i++) leave_idle(families[i], 1, 64, NULL);
-  limit_address_space(4 * MIB);
   for (size_t i = 0; i < COUNT_OF(families); i++) {
     trying("%s blocks", families[i]->name);
+    /* The limit comes after the arena's reservation, and is set anew: giving that back would make room. */
+    limit_address_space((size_t)1 << 46);
+    leave_idle(families[i], 1, 64, NULL);
+    limit_address_space(4 * MIB);
     void *newest = NULL, *block;
     gpumem_status status;
     while ((status = families[i]->allocate(&block, 64, NULL)) == GPUMEM_SUCCESS) {

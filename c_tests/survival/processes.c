@@ -72,6 +72,9 @@ size_t address_space_bytes(void) {
 }
 
 void limit_address_space(size_t room) {
-  rlim_t most = address_space_bytes() + room;
-  CHECK(setrlimit(RLIMIT_AS, &(struct rlimit){most, most}) == 0);
+  struct rlimit limit;
+  CHECK(getrlimit(RLIMIT_AS, &limit) == 0);
+  limit.rlim_cur = address_space_bytes() + room;
+  if (limit.rlim_cur > limit.rlim_max) limit.rlim_cur = limit.rlim_max;
+  CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
 }
