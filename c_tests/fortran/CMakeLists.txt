@@ -68,22 +68,16 @@ add_test(NAME host/fortran/stops COMMAND sh -c [["$0" 2>&1 || echo stopped]] $<T
 set_tests_properties(host/fortran/stops PROPERTIES LABELS "host;fortran"
   PASS_REGULAR_EXPRESSION "gpumem_allocate of 'grid': shape has size 1.*stopped")
 
-# The toolkit's cuBLAS or, failing that, the one in NVIDIA's Python packages, which has only a versioned name.
 if(CMAKE_CUDA_COMPILER)
   find_package(CUDAToolkit QUIET)
 endif()
-execute_process(
-  COMMAND python3 -c
-    "import glob, sys; print(*(d for p in sys.path for d in glob.glob(p + '/nvidia/*')), sep=';')"
-  OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-find_library(cublas_LIBRARY NAMES cublas libcublas.so.13 libcublas.so.12 NAMES_PER_DIR
-  HINTS "${CUDAToolkit_LIBRARY_DIR}/.." ${packages} PATH_SUFFIXES lib64 lib)
-if(cublas_LIBRARY)
+find_cuda_libraries(blas LIBRARIES cublas)
+if(blas_FOUND)
   add_executable(fortran_cublas)
-  target_link_libraries(fortran_cublas PRIVATE fortran_cublas_objects "${cublas_LIBRARY}")
+  target_link_libraries(fortran_cublas PRIVATE fortran_cublas_objects ${blas_LIBRARIES})
   # It finds its own dependencies when it loads.
   target_link_options(fortran_cublas PRIVATE LINKER:--allow-shlib-undefined)
-  cmake_path(GET cublas_LIBRARY PARENT_PATH cublas_folder)
+  cmake_path(GET blas_LIBRARIES PARENT_PATH cublas_folder)
   set_target_properties(fortran_cublas PROPERTIES BUILD_RPATH "${cublas_folder}")
   run(cublas gpu)
 else()

@@ -1,4 +1,6 @@
 # The case runner, the three platforms, and the functions that turn a list of sources into tests.
+include(cuda_libraries.cmake)
+set(GPUMEM_RMM_DIR "${PROJECT_SOURCE_DIR}/../build/peers/rmm" CACHE PATH "Where scripts/fetch-peers put RMM")
 
 add_library(harness STATIC check.c driver.c gate.c graph.c process.c runner.c)
 target_include_directories(harness PUBLIC . "${PROJECT_SOURCE_DIR}/../sim/include")

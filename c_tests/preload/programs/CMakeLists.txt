@@ -35,26 +35,11 @@ function(add_program name source)
   target_link_libraries(program_${name} PRIVATE Threads::Threads ${ARGN})
 endfunction()
 
-# Builds libraries.cu with the toolkit's libraries or, failing that, those of NVIDIA's Python packages.
 function(add_libraries_program)
-  execute_process(
-    COMMAND "${PYTHON3}" -c
-      "import glob, sys; print(*(d for p in sys.path for d in glob.glob(p + '/nvidia/*')), sep=';')"
-    OUTPUT_VARIABLE packages OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  set(roots "${CUDAToolkit_LIBRARY_DIR}/.." ${packages})
-  foreach(name cublas cufft cusolver)
-    # The packages have only versioned names.
-    find_library(${name}_LIBRARY NAMES ${name} lib${name}.so.13 lib${name}.so.12 lib${name}.so.11
-      NAMES_PER_DIR HINTS ${roots} PATH_SUFFIXES lib64 lib)
-    list(APPEND libraries "${${name}_LIBRARY}")
-  endforeach()
-  foreach(header cublas_v2 cufft cusolverDn)
-    find_path(${header}_FOLDER ${header}.h HINTS ${roots} PATH_SUFFIXES include)
-    list(APPEND folders "${${header}_FOLDER}")
-  endforeach()
-  if(NOT "${libraries};${folders}" MATCHES NOTFOUND)
-    add_program(libraries libraries.cu ${libraries})
-    target_include_directories(program_libraries SYSTEM PRIVATE ${folders})
+  find_cuda_libraries(math LIBRARIES cublas cufft cusolver HEADERS cublas_v2 cufft cusolverDn)
+  if(math_FOUND)
+    add_program(libraries libraries.cu ${math_LIBRARIES})
+    target_include_directories(program_libraries SYSTEM PRIVATE ${math_FOLDERS})
     set_target_properties(program_libraries PROPERTIES BUILD_RPATH "${CUDAToolkit_LIBRARY_DIR}")
     # They find their own dependencies when they load.
     target_link_options(program_libraries PRIVATE LINKER:--allow-shlib-undefined)
