@@ -3,7 +3,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The tests ask a backtrace for the file and line of each call.
 add_compile_options(-g -O0)
 
-add_library(debug_api OBJECT harmless.c inspection.c ../conformance/blocks.c)
+add_library(debug_api OBJECT harmless.c inspection.c with_hooks.c
+  ../conformance/blocks.c)
 target_include_directories(debug_api PRIVATE ../conformance)
 target_link_libraries(debug_api PUBLIC harness gpumem::gpumem)
 add_suite_run(debug_api host)

@@ -90,6 +90,18 @@ CASE(an_annotation_is_copied_and_serves_one_call_of_its_own_thread, ON_CPU) {
   allocate_unlabelled(NULL);
 }
 
+__attribute__((noinline)) static void cudaMatMul(void) {
+  void *block;
+  OK(gpumem_malloc(&block, BYTES));
+}
+
+CASE(a_site_keeps_a_function_that_is_merely_named_like_the_runtimes, ON_CPU) {
+  debug("track");
+  cudaMatMul();
+  walk seen = walk_blocks();
+  CHECK_MENTIONS(seen.site, "cudaMatMul");
+}
+
 CASE(inspection_says_that_it_needs_tracking, ON_CPU) {
   OK(gpumem_annotate(NULL, NULL, 0));
   allocate(PLAIN, BYTES, NULL);

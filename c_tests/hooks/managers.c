@@ -117,6 +117,23 @@ CASE(a_double_free_does_not_take_the_managers_native_memory, ON_CPU) {
   OK(gpumem_native_free(slab));
 }
 
+static gpumem_status take_next_of_slab(void **ptr, size_t bytes) {
+  *ptr = slab;
+  slab += bytes;
+  return GPUMEM_SUCCESS;
+}
+
+CASE(a_double_free_does_not_take_a_slab_from_under_other_blocks, ON_CPU) {
+  ledger manager = LEDGER(take_next_of_slab, give_unmapped);
+  slab = allocate(PLAIN, MIB, NULL);
+  install(&manager);
+  void *first = allocate(PLAIN, KIB, NULL), *second = allocate(PLAIN, KIB, NULL);
+  OK(gpumem_set_manager(NULL));
+  release(PLAIN, first, NULL);
+  FOR_DEVICE_FAMILIES(route) FAILS_WITH(GPUMEM_ERROR_INVALID_POINTER, route->release(first, NULL));
+  CHECK(!overlap(allocate(PLAIN, MIB, NULL), MIB, second, KIB));
+}
+
 static gpumem_pool *cache;
 
 static gpumem_status take_from_cache(void **ptr, size_t bytes) {
@@ -181,6 +198,21 @@ CASE(idle_memory_gives_way_to_a_manager_that_has_run_out, ON_SIM | WITH_POOLS) {
   void *refused = &manager;
   FAILS_WITH(GPUMEM_ERROR_OUT_OF_MEMORY, gpumem_malloc(&refused, 20 * MIB));
   CHECK(refused == NULL);
+}
+
+CASE(a_managers_blocks_end_with_their_context, ON_SIM | WITH_CACHE | WITH_POOLS) {
+  ledger manager = LEDGER(take_from_driver, give_to_driver);
+  install(&manager);
+  void *old = allocate(PLAIN, KIB, NULL);
+  OK(gpumem_set_manager(NULL));
+  platform_reset();
+  platform_start();
+  void *block = allocate(PLAIN, KIB, NULL);
+  CHECK(block == old); /* or the case shows nothing */
+  check_usable(PLAIN, block, KIB, NULL);
+  release(PLAIN, block, NULL);
+  CHECK_THAT(manager.live_blocks, ==, 1);
+  CHECK_THAT(device_stats().live_blocks, ==, 0);
 }
 
 CASE(a_managers_blocks_are_cleared_like_any_plain_block, ON_HOST) {

@@ -176,6 +176,20 @@ static void *take_until_refused(void *scope) {
   return NULL;
 }
 
+CASE(a_block_that_a_reset_could_not_free_stays_in_its_scope, ON_SIM) {
+  stream_t stream = stream_create();
+  gpumem_scratch *scope = scope_on(stream, GPUMEM_NO_LIMIT);
+  void *block = take(scope, KIB);
+  OK(gpumem_lock(block));
+  capture_begin(stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
+  CHECK(gpumem_scratch_reset(scope) != GPUMEM_SUCCESS);
+  graph captured = capture_end(stream);
+  graph_destroy(&captured);
+  OK(gpumem_unlock(block));
+  OK(gpumem_scratch_destroy(scope));
+  CHECK_THAT(device_stats().live_blocks, ==, 0);
+}
+
 CASE(threads_share_one_limit_exactly, ON_CPU) {
   gpumem_scratch *scope = scope_on(stream_create(), 2000 * KIB);
   pthread_t threads[4];
