@@ -1,4 +1,4 @@
-# Whether the stream calls fill a card: each property in check.py, on every recorded trace and random shape.
+# Whether the stream calls fill a card: each property in fit.py, on every recorded trace and random shape.
 if(NOT GPUMEM_SIM_LIBRARY)
   return()
 endif()
@@ -7,7 +7,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 function(add_capacity_tests name)
   foreach(property IN ITEMS tight roomy)
     set(test sim/capacity/${property}/${name})
-    add_test(NAME ${test} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check.py"
+    add_test(NAME ${test} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fit.py"
       $<TARGET_FILE:gpumem::gpumem> ${property} ${ARGN})
     set_tests_properties(${test} PROPERTIES LABELS "sim;capacity" TIMEOUT 300
       ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")

@@ -111,6 +111,14 @@ class Replay(ReplayTest):
         log = self.write(EVERY_CALL)
         self.assertEqual(gpumem("replay", log, GPUMEM_TRACE=log).returncode, 2)
         self.assertIn(EVERY_CALL[-1], Path(log).read_text())
+        ranks = [self.folder / f"app.{rank}.csv" for rank in range(2)]
+        for rank in ranks:
+            rank.write_text(Path(log).read_text())
+        for rank in ranks:
+            self.assertEqual(
+                gpumem("replay", str(rank), GPUMEM_TRACE=str(self.folder / "app.%r.csv")).returncode, 2
+            )
+        self.assertEqual(ranks[0].read_text(), Path(log).read_text())
 
 
 class Host(ReplayTest):

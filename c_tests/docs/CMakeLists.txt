@@ -5,14 +5,14 @@ find_program(CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
 find_file(RMM_HEADER rmm/device_uvector.hpp PATHS "${GPUMEM_RMM_DIR}/include" NO_DEFAULT_PATH)
 get_target_property(headers gpumem::gpumem INTERFACE_INCLUDE_DIRECTORIES)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
-set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check.py")
+set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compile_snippets.py")
 
 function(add_docs_test name)
   add_test(NAME host/docs/${name} COMMAND ${ARGN})
   set_tests_properties(host/docs/${name} PROPERTIES LABELS "host;docs" SKIP_RETURN_CODE 77 TIMEOUT 300)
 endfunction()
 
-# add_context(<name> <check.py's verb> <argument>... [NEEDS <variable>...]): checks contexts/<name>.in.
+# add_context(<name> <compile_snippets.py's verb> <argument>... [NEEDS <variable>...]): checks contexts/<name>.in.
 function(add_context name verb)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" NEEDS)
   set(command ${check} ${verb} ${name}.in ${arg_UNPARSED_ARGUMENTS})

@@ -15,6 +15,10 @@ add_library(survival OBJECT
 target_link_libraries(survival PUBLIC survival_support $<TARGET_OBJECTS:survival_support>)
 target_compile_definitions(survival PRIVATE UNLOADS_PROGRAM="$<TARGET_FILE:survival_unloads>")
 
+add_library(survival_constructor MODULE constructor.c)
+target_link_libraries(survival_constructor PRIVATE gpumem::gpumem)
+target_compile_definitions(survival PRIVATE CONSTRUCTOR_PLUG_IN="$<TARGET_FILE:survival_constructor>")
+
 if(NOT DEFINED ENV{FC})
   find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
 endif()

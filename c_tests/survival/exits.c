@@ -1,4 +1,5 @@
 /* The ways in which a thread or a process ends, each many times over. */
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -88,4 +89,10 @@ CASE(fortran_stop, COLD) {
 #else
   exit(77); /* There is no Fortran compiler. */
 #endif
+}
+
+CASE(a_plug_ins_constructor_can_allocate, ON_CPU) {
+  void *plug_in = dlopen(CONSTRUCTOR_PLUG_IN, RTLD_NOW);
+  CHECK(plug_in != NULL);
+  CHECK_THAT(*(int *)dlsym(plug_in, "constructor_status"), ==, 0);
 }

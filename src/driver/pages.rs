@@ -52,22 +52,35 @@ impl HugePages {
     fn touch(&self) {
         let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
         let share = self.0.len.div_ceil(threads).max(LEAST_SHARE).next_multiple_of(HUGE_PAGE);
-        let touch = |offset: usize| {
-            let part = self.0.skip(offset).first(share);
-            // SAFETY: the addresses are in the mapping, and no one else has this part yet.
-            (part.start.0..part.end().0)
-                .step_by(4096)
-                .for_each(|byte| unsafe { (byte as *mut u8).write_volatile(0) });
-        };
-        std::thread::scope(|scope| {
-            for offset in (share..self.0.len).step_by(share) {
-                if std::thread::Builder::new().spawn_scoped(scope, move || touch(offset)).is_err() {
-                    touch(offset);
-                }
+        let mut parts: Vec<Span> =
+            (0..self.0.len).step_by(share).map(|offset| self.0.skip(offset).first(share)).collect();
+        // Rust's own threads take the loader's lock as they start, which a caller in a library's constructor holds.
+        let mut helpers = Vec::with_capacity(parts.len());
+        for (index, part) in parts.iter_mut().enumerate().rev() {
+            let (mut thread, part) = (0, std::ptr::from_mut(part).cast());
+            // SAFETY: `thread` is writable, and `parts` outlives the threads.
+            if index > 0
+                && unsafe { libc::pthread_create(&mut thread, std::ptr::null(), touch_part, part) } == 0
+            {
+                helpers.push(thread);
+            } else {
+                touch_part(part);
             }
-            touch(0);
-        });
+        }
+        for thread in helpers {
+            // SAFETY: each thread is joined once.
+            unsafe { libc::pthread_join(thread, std::ptr::null_mut()) };
+        }
     }
+}
+
+extern "C" fn touch_part(part: *mut c_void) -> *mut c_void {
+    // SAFETY: `touch` passes a span of its own mapping, which no one else has yet.
+    unsafe {
+        let part = *part.cast::<Span>();
+        (part.start.0..part.end().0).step_by(4096).for_each(|byte| (byte as *mut u8).write_volatile(0));
+    }
+    std::ptr::null_mut()
 }
 
 impl Drop for HugePages {

@@ -55,6 +55,7 @@ impl Runtime {
         mut attempt: impl FnMut(Fit) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         let account = if cache.memory.is_pinned() { &cache.account } else { &cache.context.account };
+        let _pressed = checked::PRESSED.read();
         let all = self.living_pools();
         for wait in [false, true] {
             if wait {

@@ -92,13 +92,24 @@ fn shortage(core: &Core, log: &Path, Stop { line, cause }: Stop) -> Result<Strin
 fn refuse_to_overwrite(core: &Core, log: &Path) -> Result<()> {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
     for (name, value) in core.options()? {
-        if ["trace", "stats"].contains(&name.as_str()) && identity(Path::new(&value)) == identity(log) {
+        if ["trace", "stats"].contains(&name.as_str())
+            && (identity(Path::new(&value)) == identity(log) || is_of_series(log, &value))
+        {
             return Err(Failure::usage(format!(
-                "the option {name} would overwrite {value}, the log to replay"
+                "the option {name} is {value}, which could overwrite the log to replay or another rank's: unset it"
             )));
         }
     }
     Ok(())
+}
+
+/// Whether `log` is named as `pattern` names the files of a job's ranks. A process id makes a name new.
+fn is_of_series(log: &Path, pattern: &str) -> bool {
+    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (log, file) = (name(log), name(Path::new(pattern)));
+    let before = file.split('%').next().unwrap_or_default();
+    let after = file.rsplit_once('%').map_or(file.as_str(), |(_, rest)| rest.get(1..).unwrap_or_default());
+    pattern.contains('%') && !pattern.contains("%p") && log.starts_with(before) && log.ends_with(after)
 }
 
 fn describe(player: &Player, shortage: Option<&str>) -> Page {

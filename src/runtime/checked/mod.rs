@@ -14,11 +14,17 @@ use crate::error::Result;
 use crate::log::warn;
 use crate::pool::{Account, Context};
 use crate::units::{ALIGNMENT, Address, Span};
-use parking_lot::{Mutex, RwLock};
+use parking_lot::RwLock;
 use std::sync::Arc;
 
 /// Keeps a block from being freed while `findings::check` reads it.
 static EXAMINING: RwLock<()> = RwLock::new(());
+
+/// Held while a resting block is out of the quarantine, so that a thread short of memory does not overlook it.
+static IN_TRANSIT: RwLock<()> = RwLock::new(());
+
+/// Held, shared, by threads that are short of memory. Freed blocks do not rest meanwhile.
+pub(super) static PRESSED: RwLock<()> = RwLock::new(());
 
 /// What a call is ordered by.
 #[derive(Clone, Copy)]
@@ -98,6 +104,7 @@ fn allocate_checked(
     let front = if request.exportable && !checks.underruns { 0 } else { guard };
     let len = bytes.saturating_add(front + guard);
     if checks.poison {
+        let _in_transit = IN_TRANSIT.read();
         check_newest_resting();
     }
     let block = from_pool(len);
@@ -167,12 +174,13 @@ fn free_checked(
     log_row("free", &record, order, &origin);
 
     let examined = record.painted && !matches!(order, Order::Recording(_)) && is_intact(&record);
-    let rests = examined && checks.poison;
+    let rests = examined && checks.poison && !PRESSED.is_locked();
     let outcome = if examined { examine(&record, order, rests) } else { Ok(()) };
     match outcome.and_then(|()| if rests { Ok(true) } else { to_pool(record.whole.start) }) {
         Ok(true) if rests => {
             account_of(&record).hide(record.span.len, 1);
             tracker::remember_free(record.clone(), origin.clone());
+            let _in_transit = IN_TRANSIT.read();
             check_newest_resting();
             quarantine::put(Resting { record, freed_at: origin, checked: false });
             std::iter::from_fn(quarantine::take_surplus).for_each(release);
@@ -253,9 +261,7 @@ fn release(resting: Resting) {
 
 /// Gives every resting block back to its pool. False if there was none.
 pub(super) fn release_resting() -> bool {
-    // A thread that finds none must not conclude that there is no memory while another is still releasing them.
-    static RELEASING: Mutex<()> = Mutex::new(());
-    let _alone = RELEASING.lock();
+    let _alone = IN_TRANSIT.write();
     quarantine::take_all().into_iter().map(release).count() > 0
 }
 

@@ -1,9 +1,9 @@
 """Checks the manual's snippets.
 
-check.py covered CONTEXT...          these contexts hold every snippet
-check.py compile CONTEXT COMMAND...  the command accepts the filled context as its last argument
-check.py cmake CONTEXT COMMAND...    the command configures it as a project
-check.py python CONTEXT LIBRARY      it parses, defines its names, and uses only the library's exports
+compile_snippets.py covered CONTEXT...          these contexts hold every snippet
+compile_snippets.py compile CONTEXT COMMAND...  the command accepts the filled context as its last argument
+compile_snippets.py cmake CONTEXT COMMAND...    the command configures it as a project
+compile_snippets.py python CONTEXT LIBRARY      it parses, defines its names, and uses only the library's exports
 """
 
 import builtins
