@@ -58,10 +58,11 @@ impl HugePages {
         let mut helpers = Vec::with_capacity(parts.len());
         for (index, part) in parts.iter_mut().enumerate().rev() {
             let (mut thread, part) = (0, std::ptr::from_mut(part).cast());
-            // SAFETY: `thread` is writable, and `parts` outlives the threads.
-            if index > 0
-                && unsafe { libc::pthread_create(&mut thread, std::ptr::null(), touch_part, part) } == 0
-            {
+            let mut start = || {
+                // SAFETY: `thread` is writable, and `parts` outlives the threads.
+                unsafe { libc::pthread_create(&mut thread, std::ptr::null(), touch_part, part) }
+            };
+            if index > 0 && start() == 0 {
                 helpers.push(thread);
             } else {
                 touch_part(part);
