@@ -4,15 +4,14 @@
 
 use super::site::Origin;
 use crate::driver::Stream;
+use crate::driver::process::ThreadId;
 use crate::log::warn;
 use crate::units::Span;
 use parking_lot::Mutex;
-use std::cell::Cell;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::SystemTime;
 
 const HEADER: &[u8] = b"Thread,Time,Action,Pointer,Size,Stream,Call,Device,Held,Label,Site\n";
@@ -73,7 +72,7 @@ pub fn open(path: PathBuf) -> bool {
 
 pub fn record(row: Row) {
     let Some(log) = LOG.get() else { return };
-    let (thread, site) = (thread_number(), row.origin.site());
+    let (thread, site) = (ThreadId::current().0, row.origin.site());
     let writer = &mut *log.writer.lock();
     // Read under the lock, so that times never go back from row to row.
     let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
@@ -124,13 +123,15 @@ impl Log {
     }
 }
 
-fn thread_number() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    thread_local! {
-        static NUMBER: Cell<u64> = Cell::new(NEXT.fetch_add(1, Relaxed));
+/// "00" to "99". Two digits at a time halves the chain of divisions.
+const PAIRS: [[u8; 2]; 100] = {
+    let (mut pairs, mut value) = ([[0; 2]; 100], 0);
+    while value < 100 {
+        pairs[value as usize] = [b'0' + value / 10, b'0' + value % 10];
+        value += 1;
     }
-    NUMBER.get()
-}
+    pairs
+};
 
 /// The fields before the label, each with its comma. They are far shorter than a byte can count, and an index of
 /// that type needs no bounds check.
@@ -159,9 +160,15 @@ impl Fields {
 
     #[inline(always)]
     fn digits(&mut self, mut value: u64, count: u8) {
-        for index in (self.len..self.len + count).rev() {
-            self.bytes[usize::from(index)] = b'0' + (value % 10) as u8;
-            value /= 10;
+        let (first, mut end) = (self.len, self.len + count);
+        while end >= first + 2 {
+            end -= 2;
+            let [tens, ones] = PAIRS[(value % 100) as usize];
+            (self.bytes[usize::from(end)], self.bytes[usize::from(end + 1)]) = (tens, ones);
+            value /= 100;
+        }
+        if end > first {
+            self.bytes[usize::from(first)] = b'0' + value as u8;
         }
         self.len += count;
         self.put(b",");

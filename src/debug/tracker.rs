@@ -5,6 +5,7 @@ use crate::driver::{Kind, Stream};
 use crate::pool::Context;
 use crate::units::{Address, Bytes, Span};
 use parking_lot::Mutex;
+use spin::mutex::SpinMutex;
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::fmt;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -63,10 +64,10 @@ impl Hasher for Mixer {
 }
 
 #[repr(align(128))]
-struct Shard(Mutex<HashMap<Address, Record, BuildHasherDefault<Mixer>>>);
+struct Shard(SpinMutex<HashMap<Address, Record, BuildHasherDefault<Mixer>>>);
 
 static LIVE: [Shard; SHARDS] =
-    [const { Shard(Mutex::new(HashMap::with_hasher(BuildHasherDefault::new()))) }; SHARDS];
+    [const { Shard(SpinMutex::new(HashMap::with_hasher(BuildHasherDefault::new()))) }; SHARDS];
 
 /// Newest last, each with the origin of its free.
 static FREED: Mutex<VecDeque<(Record, Origin)>> = Mutex::new(VecDeque::new());

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Gets the exit status, and may return another.
 type Handler = fn(i32) -> Option<i32>;
@@ -100,5 +101,21 @@ pub fn at_thread_exit(data: &'static dyn ThreadData) {
         let key =
             KEY.get_or_init(|| (libc::pthread_key_create(&mut key, Some(clear_all)) == 0).then_some(key));
         key.map(|key| libc::pthread_setspecific(key, std::ptr::dangling()));
+    }
+}
+
+/// Names a thread for the life of the process. Unlike `std`'s id, it can still be had while the thread exits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ThreadId(pub u64);
+
+impl ThreadId {
+    /// Threads are numbered from 0, in the order in which they first ask.
+    #[inline]
+    pub fn current() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        thread_local! {
+            static NUMBER: u64 = NEXT.fetch_add(1, Relaxed);
+        }
+        Self(NUMBER.with(|number| *number))
     }
 }

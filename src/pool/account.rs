@@ -54,6 +54,8 @@ pub struct Account {
 #[derive(Default)]
 struct Ledger {
     gauges: Vec<Arc<Gauge>>,
+    /// `held` without the charges that the driver may yet refuse.
+    committed: usize,
     /// The other devices that may use this one's memory.
     peers: Vec<DeviceId>,
     /// The peaks, the driver's calls, and the calls of gauges that have been closed.
@@ -126,8 +128,10 @@ impl Account {
 
     /// Notes that the driver has `bytes` back, through `calls` calls.
     pub fn refund(&self, bytes: usize, calls: usize) {
+        let mut ledger = self.ledger.lock();
+        ledger.committed -= bytes;
+        ledger.past.driver_frees += calls;
         self.held.fetch_sub(bytes, Relaxed);
-        self.ledger.lock().past.driver_frees += calls;
     }
 
     /// Notes an allocation that needed the driver.
@@ -263,11 +267,11 @@ impl Ledger {
 impl Charge<'_> {
     /// Keeps the bytes: the driver gave them, through `calls` calls.
     pub fn commit(mut self, calls: usize) {
-        self.bytes = 0;
-        let (held, crowded) = (self.account.held(), self.account.is_crowded());
+        let crowded = self.account.is_crowded();
         let mut ledger = self.account.ledger.lock();
+        ledger.committed += std::mem::take(&mut self.bytes);
         ledger.past.driver_allocations += calls;
-        ledger.past.peak_held = ledger.past.peak_held.max(held);
+        ledger.past.peak_held = ledger.past.peak_held.max(ledger.committed);
         if crowded {
             ledger.sound_alarms();
         }

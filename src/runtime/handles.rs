@@ -24,7 +24,7 @@ thread_local! {
 }
 
 pub fn create(stream: Stream) -> Result<Token> {
-    let binding = Runtime::get()?.bind_running(stream)?;
+    let binding = Binding::clone(&*Runtime::get()?.bind_running(stream)?);
     Ok(OPEN.insert(Handle { binding, kept: KeptStream::new(stream), open: Arc::new(AtomicBool::new(true)) }))
 }
 

@@ -6,22 +6,23 @@ use super::contexts::Pools;
 use super::options::Pool;
 use super::recent::Recent;
 use super::{Kind, Runtime, plain};
+use crate::driver::process::ThreadId;
 use crate::driver::{Driver, Memory, Refusable, Stream, StreamId, StreamState};
 use crate::error::{Result, fail};
 use crate::pool::{Adoption, Fit, Freed, Lane, LaneKey};
 use crate::units::{ALIGNMENT, Address};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
-use std::thread::ThreadId;
 
 /// The driver, once it is known that calls are not checked. The warm path has to test for a started library anyway.
 pub(super) static UNCHECKED: OnceLock<&'static dyn Driver> = OnceLock::new();
 
 thread_local! {
     /// By stream id. An id is never reused, so an entry cannot go stale: it just stops being asked for.
-    static RUNNING: Recent<Binding> = const { Recent::new() };
+    static RUNNING: Recent<Rc<Binding>> = const { Recent::new() };
     /// By a hash of the context's and the stream's handles, for drivers without ids.
-    static ANONYMOUS: Recent<Binding> = const { Recent::new() };
+    static ANONYMOUS: Recent<Rc<Binding>> = const { Recent::new() };
 }
 
 /// Where a stream's calls go.
@@ -54,7 +55,7 @@ impl KeptStream {
 }
 
 fn owning_thread(stream: Stream) -> Option<ThreadId> {
-    (stream == Stream::PER_THREAD).then(|| std::thread::current().id())
+    (stream == Stream::PER_THREAD).then(ThreadId::current)
 }
 
 #[inline(always)]
@@ -110,9 +111,9 @@ pub fn layout(sizes: &[usize], alignment: usize) -> Result<(impl Iterator<Item =
 
 /// Waits for one stream, and gives its idle memory to the driver.
 pub fn release(stream: Stream) -> Result<()> {
-    let Binding { lane, pools } = Runtime::get()?.bind_running(stream)?;
+    let Binding { lane, pools } = &*Runtime::get()?.bind_running(stream)?;
     lane.settle(stream, None)?;
-    pools.arena.release_lane(&lane).map(drop)
+    pools.arena.release_lane(lane).map(drop)
 }
 
 impl Runtime {
@@ -125,14 +126,14 @@ impl Runtime {
         self.bind(stream)?.free(self, address, stream)
     }
 
-    pub(super) fn bind_running(&self, stream: Stream) -> Result<Binding> {
+    pub(super) fn bind_running(&self, stream: Stream) -> Result<Rc<Binding>> {
         match self.bind(stream)? {
             binding if binding.lane.is_running() => Ok(binding),
             _ => fail!(InvalidValue, "the stream is being captured into a graph, or is held up by a capture"),
         }
     }
 
-    fn bind(&self, stream: Stream) -> Result<Binding> {
+    fn bind(&self, stream: Stream) -> Result<Rc<Binding>> {
         let state = match self.driver.stream_state(stream) {
             Err(error) if self.driver.is_inactive_context(&error) => {
                 self.current().and_then(|_| self.driver.stream_state(stream))?
@@ -141,8 +142,9 @@ impl Runtime {
         };
         let context = || self.context_handle(stream);
         let thread = || owning_thread(stream);
-        let to_lane =
-            |pools: Arc<Pools>, key, graph| pools.arena.lane(key, graph).map(|lane| Binding { lane, pools });
+        let to_lane = |pools: Arc<Pools>, key, graph| {
+            pools.arena.lane(key, graph).map(|lane| Rc::new(Binding { lane, pools }))
+        };
 
         match state {
             StreamState::Running(id) => match Recent::with(&RUNNING, id.0, |known| Some(known.clone())) {
@@ -166,7 +168,7 @@ impl Runtime {
                 let (capture, graph) = pools.context.graph(stream)?;
                 to_lane(pools, LaneKey::Capturing(capture, stream, thread()), Some(graph))
             }
-            StreamState::Unusable => Ok(Binding::commons(self.pools_in(context()?)?)),
+            StreamState::Unusable => Ok(Rc::new(Binding::commons(self.pools_in(context()?)?))),
         }
     }
 }

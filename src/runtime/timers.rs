@@ -1,13 +1,13 @@
 //! The program's named timers, and the profile that ranks them with the library's own.
 
 use super::Runtime;
+use crate::driver::process::ThreadId;
 use crate::driver::{Activity, Timing};
 use crate::error::{Result, fail};
 use crate::log;
 use parking_lot::Mutex;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 const OWN_TIMERS: [(Activity, &str); 4] = [
@@ -32,7 +32,7 @@ impl Timer {
     }
 
     fn position_of_this_thread(&self) -> Option<usize> {
-        let this = thread::current().id();
+        let this = ThreadId::current();
         self.running.iter().position(|&(thread, _)| thread == this)
     }
 }
@@ -54,7 +54,7 @@ pub fn start(name: &str) -> Result<()> {
         if timer.position_of_this_thread().is_some() {
             fail!(InvalidValue, "timer {name:?} is already running on this thread");
         }
-        timer.running.push((thread::current().id(), Instant::now()));
+        timer.running.push((ThreadId::current(), Instant::now()));
         Ok(())
     })
 }

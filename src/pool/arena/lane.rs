@@ -4,6 +4,7 @@
 //! in order. Anyone else has to go by the lane's fences.
 
 use super::fences::Fences;
+use crate::driver::process::ThreadId;
 use crate::driver::{CaptureId, Stream, StreamId};
 use crate::error::Result;
 use crate::pool::context::Context;
@@ -14,7 +15,6 @@ use crate::sync::{SpinMutex, SpinMutexGuard, yield_now};
 use crate::units::{Address, MIB};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 
 /// A stream's first frees are all fenced: many streams are short-lived, and we are not told when one ends.
