@@ -3,7 +3,7 @@
 compile_snippets.py covered CONTEXT...          these contexts hold every snippet
 compile_snippets.py compile CONTEXT COMMAND...  the command accepts the filled context as its last argument
 compile_snippets.py cmake CONTEXT COMMAND...    the command configures it as a project
-compile_snippets.py python CONTEXT LIBRARY      it parses, defines its names, and uses only the library's exports
+compile_snippets.py python CONTEXT LIBRARY      it parses, and uses only defined or exported names
 """
 
 import builtins
