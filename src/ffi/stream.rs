@@ -3,7 +3,7 @@
 use super::boundary::{deallocation, guard, non_null, warm_allocation, warm_or};
 use super::status::gpumem_status;
 use crate::driver::Stream;
-use crate::error::{Result, fail};
+use crate::error::fail;
 use crate::runtime::stream;
 use crate::units::Address;
 use std::ffi::c_void;
@@ -17,11 +17,6 @@ pub type gpumem_stream = *mut c_void;
 pub(super) unsafe fn trusted(stream: gpumem_stream) -> Stream {
     // SAFETY: passed on to the caller.
     unsafe { Stream::from_raw(stream as usize) }
-}
-
-#[inline(always)]
-fn allocate(bytes: usize, stream: Stream) -> Result<Address> {
-    stream::allocate_warm(bytes, stream).map_or_else(|| stream::allocate(bytes, stream), Ok)
 }
 
 /// Allocates memory on the stream's device, for the work that `stream` gets from now on, as cudaMallocAsync does.
@@ -44,7 +39,7 @@ pub unsafe extern "C" fn gpumem_malloc_async(
             "gpumem_malloc_async",
             ptr,
             || stream::allocate_warm(bytes, stream),
-            move || stream::allocate(bytes, stream),
+            move || stream::allocate_cold(bytes, stream),
         )
     }
 }
@@ -89,7 +84,7 @@ pub unsafe extern "C" fn gpumem_carve_async(
             ptrs.write_bytes(0, count);
             non_null(sizes, "sizes")?;
             let (offsets, bytes) = stream::layout(std::slice::from_raw_parts(sizes, count), alignment)?;
-            let block = allocate(bytes, trusted(stream))?;
+            let block = stream::allocate(bytes, trusted(stream))?;
             offsets
                 .enumerate()
                 .for_each(|(index, offset)| ptrs.add(index).write((block + offset).0 as *mut c_void));

@@ -15,9 +15,7 @@ static SHARED: Mutex<BTreeSet<Address>> = Mutex::new(BTreeSet::new());
 static ANY_SHARED: AtomicBool = AtomicBool::new(false);
 
 pub fn allocate(bytes: usize, device: DeviceId, stream: Stream) -> Result<Address> {
-    on_device(Runtime::get()?, device, stream, || {
-        stream::allocate_warm(bytes, stream).map_or_else(|| stream::allocate(bytes, stream), Ok)
-    })
+    on_device(Runtime::get()?, device, stream, || stream::allocate(bytes, stream))
 }
 
 /// Notes a use on a second stream. The stream itself is not kept, since it may be gone by the time of the free.

@@ -42,7 +42,7 @@ pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
         }
         *used = used.wrapping_add(bytes);
     }
-    let block = stream::allocate_warm(bytes, stream).map_or_else(|| stream::allocate(bytes, stream), Ok);
+    let block = stream::allocate(bytes, stream);
     let contents = &mut *scope.contents.lock();
     match block {
         Ok(address) => contents.blocks.push((address, bytes)),

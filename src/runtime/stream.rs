@@ -69,8 +69,13 @@ pub fn allocate_warm(bytes: usize, stream: Stream) -> Option<Address> {
     Recent::with(&RUNNING, running_id(stream)?.0, |binding| binding.lane.allocate(bytes, stream))
 }
 
-#[cold]
+/// The warm path and then the rest, for callers that need not keep the two apart.
 pub fn allocate(bytes: usize, stream: Stream) -> Result<Address> {
+    allocate_warm(bytes, stream).map_or_else(|| allocate_cold(bytes, stream), Ok)
+}
+
+#[cold]
+pub fn allocate_cold(bytes: usize, stream: Stream) -> Result<Address> {
     let runtime = Runtime::get()?;
     runtime.bind(stream)?.allocate(runtime, bytes, stream)
 }
