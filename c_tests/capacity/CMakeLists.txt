@@ -21,8 +21,8 @@ endif()
 foreach(trace IN LISTS traces)
   get_filename_component(name "${trace}" NAME_WE)
   if(name STREQUAL "multi_stream")
-    # It falls short of 97%: 3% of its peak is under four granules.
-    add_capacity_tests(${name}-at-96 "${trace}" --fill 0.96 --driver-calls 0.15)
+    # Five streams pass 235 MiB around, a granule at a time.
+    add_capacity_tests(${name} "${trace}" --driver-calls 0.15)
   else()
     add_capacity_tests(${name} "${trace}")
   endif()
@@ -34,9 +34,9 @@ foreach(shape IN ITEMS phases growth training)
   endforeach()
 endforeach()
 
-# These two fall short of 97%, and are held to what they reach. Each has hundreds of scattered survivors, which
-# keep the rest of their chunks, and the streams also pass memory around all the time.
+# These two have hundreds of scattered survivors, which keep the rest of their granules. cudaMalloc rounds each up to
+# a granule too, so it stops at 96.1% to 97.0%. The streams also pass memory around all the time.
 foreach(seed IN ITEMS 1 2)
-  add_capacity_tests(lifetimes-at-95-${seed} lifetimes --seed ${seed} --fill 0.95)
-  add_capacity_tests(streams-at-95-${seed} streams --seed ${seed} --fill 0.95 --driver-calls 0.5)
+  add_capacity_tests(lifetimes-at-96-${seed} lifetimes --seed ${seed} --fill 0.96)
+  add_capacity_tests(streams-at-96-${seed} streams --seed ${seed} --fill 0.96 --driver-calls 0.5)
 endforeach()

@@ -1,7 +1,7 @@
 //! Free extents by size: a list for each 32nd of an octave, under two levels of bitmap.
 
-use super::node::{NodeId, Nodes};
-use crate::units::{ALIGNMENT, Span};
+use super::node::{Node, NodeId, Nodes};
+use crate::units::{ALIGNMENT, Span, aligned};
 
 const STEP_BITS: u32 = 5;
 const WORDS: usize = 20;
@@ -18,12 +18,13 @@ pub(super) struct Bins {
     summary: u32,
 }
 
-/// Sizes below 64 units have a bin each.
+/// A float's exponent and first digits are the octave and the step. Sizes below 64 units have a bin each.
 #[inline]
-pub(super) fn bin_of(len: usize) -> usize {
-    let units = len / ALIGNMENT;
-    let shift = (units | 1 << STEP_BITS).ilog2() - STEP_BITS;
-    (((shift as usize) << STEP_BITS) + (units >> shift)).min(BINS - 1)
+pub(super) const fn bin_of(len: usize) -> usize {
+    const fn leading_bits(len: usize) -> usize {
+        ((len as i64 as f64).to_bits() >> (f64::MANTISSA_DIGITS - 1 - STEP_BITS)) as usize
+    }
+    leading_bits(len) - leading_bits(ALIGNMENT)
 }
 
 impl Bins {
@@ -31,11 +32,13 @@ impl Bins {
         Self { heads: [NodeId::NONE; BINS], occupied: [0; WORDS], summary: 0 }
     }
 
+    /// Lists a node, with the span that it is to have.
     #[inline(always)]
-    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId) {
-        let bin = bin_of(nodes[id].span.len);
+    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId, span: Span) {
+        let bin = bin_of(span.len);
         let next = std::mem::replace(&mut self.heads[bin], id);
-        (nodes[id].prev, nodes[id].next) = (NodeId::NONE, next);
+        let node = &mut nodes[id];
+        (node.span, node.prev, node.next) = (span, NodeId::NONE, next);
         nodes[next].prev = id;
         self.occupied[bin / 64] |= 1 << (bin % 64);
         self.summary |= 1 << (bin / 64);
@@ -44,13 +47,13 @@ impl Bins {
     /// Call before the node's size changes.
     #[inline(always)]
     pub fn remove(&mut self, nodes: &mut Nodes, id: NodeId) {
-        let (prev, next) = (nodes[id].prev, nodes[id].next);
+        let Node { prev, next, span, .. } = nodes[id];
         nodes[next].prev = prev;
         if prev != NodeId::NONE {
             nodes[prev].next = next;
             return;
         }
-        let bin = bin_of(nodes[id].span.len);
+        let bin = bin_of(span.len);
         self.heads[bin] = next;
         // Whether a bin empties is a coin toss, so this is arithmetic and not a branch.
         self.occupied[bin / 64] &= !(u64::from(next == NodeId::NONE) << (bin % 64));
@@ -64,8 +67,7 @@ impl Bins {
             nodes[id].span = span;
         } else {
             self.remove(nodes, id);
-            nodes[id].span = span;
-            self.insert(nodes, id);
+            self.insert(nodes, id, span);
         }
     }
 
@@ -110,7 +112,7 @@ impl Bins {
 
     /// Every extent in the bin of `len` and in larger ones, by ascending bin.
     pub fn ascending(&self, nodes: &Nodes, len: usize) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(self.first_from(bin_of(len)), |bin| self.first_from(bin + 1))
+        std::iter::successors(self.first_from(bin_of(aligned(len))), |bin| self.first_from(bin + 1))
             .flat_map(|bin| nodes.chain(self.heads[bin]))
     }
 }

@@ -35,13 +35,39 @@ impl Extent {
     }
 }
 
+/// How old a stretch of free memory is, as in a `Node`. The default is settled.
+#[derive(Clone, Copy, Default)]
+struct Age {
+    len: usize,
+    epoch: Epoch,
+    marked: usize,
+}
+
+impl Age {
+    fn of(node: &Node) -> Self {
+        Self { len: node.span.len, epoch: node.epoch, marked: node.marked }
+    }
+
+    /// This and the stretch just above it together. No byte comes out older than it was.
+    fn join(self, high: Self) -> Self {
+        let epoch = self.epoch.max(high.epoch);
+        let of_low = if self.epoch == epoch { self.marked } else { 0 };
+        let marked = if high.epoch == epoch && high.marked > 0 { self.len + high.marked } else { of_low };
+        Self { len: self.len + high.len, epoch, marked }
+    }
+}
+
 impl Heap {
     /// Gives the heap a free range that it did not own.
     pub fn add_free(&mut self, span: Span, freshness: Freshness) {
+        let [low, high] = self.free_beside(span).map(|side| side.map(Age::of).unwrap_or_default());
         let id = self.claim(span);
-        match freshness {
-            Freshness::Settled => self.make_free(id, Epoch::SETTLED, 0),
-            Freshness::Open => self.make_free(id, self.open, span.len),
+        let merged = self.make_free(id);
+        if freshness == Freshness::Settled {
+            let age = low.join(Age { len: span.len, ..Age::default() }).join(high);
+            self.unsealed_bytes -= self.unsealed(&self.nodes[merged]);
+            (self.nodes[merged].epoch, self.nodes[merged].marked) = (age.epoch, age.marked);
+            self.unsealed_bytes += self.unsealed(&self.nodes[merged]);
         }
     }
 
@@ -49,13 +75,14 @@ impl Heap {
     pub fn add_block(&mut self, block: Placed) {
         let id = self.claim(block.span);
         (self.nodes[id].marked, self.nodes[id].epoch) = (block.requested, Epoch::LIVE);
-        self.live.insert(&mut self.nodes, id);
+        self.live.reserve(&mut self.nodes);
+        self.live.insert(&mut self.nodes, id, block.span.start);
     }
 
     /// Takes the block that starts at `address` out of the heap, addresses and all.
     pub fn take_block(&mut self, address: Address) -> Option<Placed> {
         self.finish_latest();
-        let id = self.live.remove(&mut self.nodes, address)?;
+        let id = self.live.remove(&mut self.nodes, address, Epoch::LIVE)?;
         let block = self.placed(id);
         self.disown(id);
         Some(block)
@@ -74,7 +101,7 @@ impl Heap {
             self.nodes[rest].marked =
                 whole.marked.saturating_sub(span.start - whole.span.start).min(span.len);
             self.unsealed_bytes += self.unsealed(&self.nodes[rest]);
-            self.bins.insert(&mut self.nodes, rest);
+            self.bins.insert(&mut self.nodes, rest, span);
         }
         self.disown(id);
     }
@@ -101,7 +128,7 @@ impl Heap {
         [free_if(gap.span.start == span.start, gap.below), free_if(gap.span.end() == span.end(), gap.above)]
     }
 
-    fn extent(&self, id: NodeId) -> Extent {
+    pub(super) fn extent(&self, id: NodeId) -> Extent {
         let Node { span, marked, epoch, below, above, .. } = self.nodes[id];
         let at_edge = [below, above].iter().any(|&side| self.nodes[side].epoch == Epoch::FOREIGN);
         Extent { id, span, at_edge, epoch, marked }

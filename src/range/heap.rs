@@ -3,8 +3,10 @@
 use super::bins::Bins;
 use super::live::LiveIndex;
 use super::node::{Epoch, Node, NodeId, Nodes};
+use super::parked::{CROWD, Parked};
 use crate::units::{ALIGNMENT, Address, MAX_BYTES, Span, aligned};
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 
 /// A live block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,8 @@ pub struct Heap {
     pub(super) unsealed_bytes: usize,
     pub(super) foreign: BTreeMap<Address, NodeId>,
     pub(super) bins: Bins,
+    parked: Parked,
+    granule: Option<NonZeroUsize>,
 }
 
 impl Default for Heap {
@@ -52,6 +56,8 @@ impl Default for Heap {
             unsealed_bytes: 0,
             foreign: BTreeMap::from([(Address(0), everything)]),
             bins: Bins::new(),
+            parked: Parked::new(),
+            granule: None,
         }
     }
 }
@@ -63,61 +69,104 @@ impl Heap {
         if let Latest::Returned(id, span) = self.latest
             && span.len.wrapping_sub(requested) < ALIGNMENT
         {
-            (self.nodes[id].marked, self.nodes[id].epoch) = (requested, Epoch::LIVE);
             self.latest = Latest::Live(id, span);
-            self.free_bytes -= span.len;
-            self.unsealed_bytes -= span.len;
-            return Some(span.start);
+            return Some(self.reissue(id, span, requested));
         }
-        self.allocate_from_bins(requested)
+        self.allocate_anew(requested)
     }
 
-    #[inline(never)]
-    fn allocate_from_bins(&mut self, requested: usize) -> Option<Address> {
+    #[inline(always)]
+    fn allocate_anew(&mut self, requested: usize) -> Option<Address> {
         self.finish_latest();
         if requested > MAX_BYTES {
             return None;
         }
-        let extent = self.bins.find(&self.nodes, aligned(requested))?;
-        self.carve(extent, requested)
+        if self.parked.len() > 0
+            && let Some(address) = self.unpark(requested)
+        {
+            return Some(address);
+        }
+        if self.granule.is_some() {
+            return self.carve_for_remapping(self.bins.find(&self.nodes, aligned(requested))?, requested);
+        }
+        if self.reserve() { self.carve_best(requested) } else { None }
     }
 
     /// As `allocate`, but finds room if there is any. Worth its time when the alternative is to grow.
     pub fn allocate_thoroughly(&mut self, requested: usize) -> Option<Address> {
-        self.finish_latest();
+        self.finish_frees();
         let extent = self.bins.find_thoroughly(&self.nodes, aligned(requested))?;
-        self.carve(extent, requested)
+        self.carve_for_remapping(extent, requested)
     }
 
-    /// Makes the low end of a free extent a live block.
-    #[inline(always)]
-    fn carve(&mut self, extent: NodeId, requested: usize) -> Option<Address> {
-        if !self.nodes.reserve() {
-            return None;
+    /// With a granule, the heap gives up some speed to leave holes that can be unmapped. It parks nothing, and a block
+    /// of whole granules starts where one does, if its extent has room for that.
+    pub fn set_granule(&mut self, granule: Option<usize>) {
+        self.granule = granule.and_then(NonZeroUsize::new);
+    }
+
+    #[inline(never)]
+    fn carve_for_remapping(&mut self, extent: NodeId, requested: usize) -> Option<Address> {
+        self.reserve().then_some(())?;
+        let (whole, len) = (self.nodes[extent].span, aligned(requested));
+        let granule = self.granule.filter(|&granule| len % granule == 0).map_or(1, NonZeroUsize::get);
+        let skipped = whole.start.0.next_multiple_of(granule) - whole.start.0;
+        if skipped == 0 || whole.len < skipped + len {
+            return Some(self.carve(extent, requested));
         }
+        let span = whole.skip(skipped).first(len);
+        self.take_free(&self.extent(extent), span);
+        self.add_block(Placed { span, requested });
+        Some(span.start)
+    }
+
+    /// Gets the host memory for one more block. False if there is none to be had.
+    #[inline(always)]
+    fn reserve(&mut self) -> bool {
+        self.live.reserve(&mut self.nodes);
+        self.nodes.reserve()
+    }
+
+    /// This and `merge` call nothing, which lets the compiler keep the tables' addresses in registers.
+    #[inline(never)]
+    fn carve_best(&mut self, requested: usize) -> Option<Address> {
+        let extent = self.bins.find(&self.nodes, aligned(requested))?;
+        Some(self.carve(extent, requested))
+    }
+
+    /// Makes the low end of a free extent a live block. Call `reserve` first.
+    #[inline(always)]
+    fn carve(&mut self, extent: NodeId, requested: usize) -> Address {
         let len = aligned(requested);
-        let node = &self.nodes[extent];
+        let node = &mut self.nodes[extent];
         let (Span { start, len: whole }, below, marked) = (node.span, node.below, node.marked);
         self.free_bytes -= len;
         self.unsealed_bytes -= if node.epoch == self.open { marked.min(len) } else { 0 };
 
         let span = Span { start, len };
         let block = if whole == len {
+            (node.marked, node.epoch) = (requested, Epoch::LIVE);
             self.bins.remove(&mut self.nodes, extent);
-            (self.nodes[extent].marked, self.nodes[extent].epoch) = (requested, Epoch::LIVE);
             extent
         } else {
+            node.marked = marked.saturating_sub(len);
             self.bins.resize(&mut self.nodes, extent, Span { start: start + len, len: whole - len });
-            self.nodes[extent].marked = marked.saturating_sub(len);
-            self.nodes.insert(
+            self.nodes.insert_reserved(
                 below,
                 Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
                 extent,
             )
         };
         self.latest = Latest::Live(block, span);
-        self.live.insert(&mut self.nodes, block);
-        Some(start)
+        self.live.insert(&mut self.nodes, block, start);
+        start
+    }
+
+    #[inline(never)]
+    fn unpark(&mut self, requested: usize) -> Option<Address> {
+        self.parked
+            .pop(&self.nodes, aligned(requested))
+            .map(|id| self.reissue(id, self.nodes[id].span, requested))
     }
 
     /// Frees the block that starts at `address` in the open epoch, and returns the bytes it was asked for.
@@ -126,84 +175,110 @@ impl Heap {
         if let Latest::Live(id, span) = self.latest
             && span.start == address
         {
-            self.nodes[id].epoch = Epoch::RETURNED;
             self.latest = Latest::Returned(id, span);
-            self.free_bytes += span.len;
-            self.unsealed_bytes += span.len;
-            return Some(self.nodes[id].marked);
+            return Some(self.put_off(id, span));
         }
-        self.free_to_bins(address)
+        self.finish_latest();
+        if self.live.len() >= CROWD { self.park(address) } else { self.merge(address, Epoch::LIVE) }
     }
 
     #[inline(never)]
-    fn free_to_bins(&mut self, address: Address) -> Option<usize> {
-        self.finish_latest();
-        self.merge(address)
+    fn park(&mut self, address: Address) -> Option<usize> {
+        let id = self.live_node(address)?;
+        if self.granule.is_none() && self.parked.push(&mut self.nodes, id) {
+            Some(self.put_off(id, self.nodes[id].span))
+        } else {
+            self.merge(address, Epoch::LIVE)
+        }
     }
 
-    #[inline(always)]
-    fn merge(&mut self, address: Address) -> Option<usize> {
-        let block = self.live.remove(&mut self.nodes, address)?;
-        let (len, requested) = (self.nodes[block].span.len, self.nodes[block].marked);
-        self.make_free(block, self.open, len);
+    /// Makes the block at `address` a free extent, if it is in the given state.
+    #[inline(never)]
+    fn merge(&mut self, address: Address, state: Epoch) -> Option<usize> {
+        let block = self.live.remove(&mut self.nodes, address, state)?;
+        let requested = self.nodes[block].marked;
+        self.make_free(block);
         Some(requested)
     }
 
-    /// Completes a free that was put off. Whatever could move, reuse or age its block does this first.
+    /// Counts a block as free without merging it, and returns the bytes it was asked for.
+    #[inline(always)]
+    fn put_off(&mut self, id: NodeId, span: Span) -> usize {
+        let node = &mut self.nodes[id];
+        node.epoch = Epoch::RETURNED;
+        self.free_bytes += span.len;
+        self.unsealed_bytes += span.len;
+        node.marked
+    }
+
+    /// Undoes `put_off`.
+    #[inline(always)]
+    fn reissue(&mut self, id: NodeId, span: Span, requested: usize) -> Address {
+        let node = &mut self.nodes[id];
+        (node.marked, node.epoch) = (requested, Epoch::LIVE);
+        self.free_bytes -= span.len;
+        self.unsealed_bytes -= span.len;
+        span.start
+    }
+
+    /// Completes a free that was put off.
+    #[inline(always)]
+    fn finish(&mut self, span: Span) {
+        self.free_bytes -= span.len;
+        self.unsealed_bytes -= span.len;
+        self.merge(span.start, Epoch::RETURNED);
+    }
+
     #[inline(always)]
     pub(super) fn finish_latest(&mut self) {
-        #[inline(never)]
-        fn finish(heap: &mut Heap, span: Span) {
-            heap.free_bytes -= span.len;
-            heap.unsealed_bytes -= span.len;
-            heap.merge(span.start);
-        }
         if let Latest::Returned(_, span) = std::mem::replace(&mut self.latest, Latest::None) {
-            finish(self, span);
+            self.finish(span);
         }
     }
 
-    /// Turns a node that is in no list into a free extent, merged with its free neighbours.
+    /// Completes every free that was put off. Whatever ages free memory, or needs all of it, does this first.
+    pub(super) fn finish_frees(&mut self) {
+        self.finish_latest();
+        if self.parked.len() > 0 {
+            for mut id in self.parked.take_all() {
+                while id != NodeId::NONE {
+                    let Node { span, prev, .. } = self.nodes[id];
+                    self.finish(span);
+                    id = prev;
+                }
+            }
+        }
+    }
+
+    /// Turns a node that is in no list into a free extent of the open epoch, merged with its free neighbours.
+    /// Returns the merged extent.
     #[inline(always)]
-    pub(super) fn make_free(&mut self, id: NodeId, epoch: Epoch, marked: usize) {
-        let node = &self.nodes[id];
-        let (below, above) = (node.below, node.above);
-        let mut merged = Piece { span: node.span, epoch, marked };
-        self.free_bytes += merged.span.len;
-        if self.nodes[below].is_free() {
-            merged = self.absorb(below).join(merged);
+    pub(super) fn make_free(&mut self, id: NodeId) -> NodeId {
+        let Node { mut span, mut below, above, .. } = self.nodes[id];
+        self.free_bytes += span.len;
+        self.unsealed_bytes += span.len;
+        let (low, high) = (&self.nodes[below], self.nodes[above]);
+        if low.is_free() {
+            // Only an extent's low end can be newer than the rest, so all of this one becomes new.
+            self.unsealed_bytes += low.span.len - self.unsealed(low);
+            span = Span { start: low.span.start, len: low.span.len + span.len };
+            let absorbed = std::mem::replace(&mut below, low.below);
+            self.bins.remove(&mut self.nodes, absorbed);
+            self.nodes.recycle(absorbed);
         }
         // The extent above takes the rest over, since a large one can often stay in its bin.
-        let home = if self.nodes[above].is_free() {
-            merged = merged.join(self.piece(above));
-            self.nodes.remove(id);
-            self.bins.resize(&mut self.nodes, above, merged.span);
-            above
+        let (home, marked) = if high.is_free() {
+            self.nodes.recycle(id);
+            self.bins.resize(&mut self.nodes, above, Span { len: span.len + high.span.len, ..span });
+            (above, span.len + self.unsealed(&high))
         } else {
-            self.nodes[id].span = merged.span;
-            self.bins.insert(&mut self.nodes, id);
-            id
+            self.bins.insert(&mut self.nodes, id, span);
+            (id, span.len)
         };
-        (self.nodes[home].marked, self.nodes[home].epoch) = (merged.marked, merged.epoch);
-        self.unsealed_bytes += if merged.epoch == self.open { merged.marked } else { 0 };
-    }
-
-    /// A free node's place and age, which the caller is about to replace.
-    #[inline(always)]
-    fn piece(&mut self, id: NodeId) -> Piece {
-        let node = &self.nodes[id];
-        let piece = Piece { span: node.span, epoch: node.epoch, marked: node.marked };
-        self.unsealed_bytes -= self.unsealed(node);
-        piece
-    }
-
-    /// Removes a free node whose addresses the caller takes over.
-    #[inline(always)]
-    fn absorb(&mut self, id: NodeId) -> Piece {
-        let piece = self.piece(id);
-        self.bins.remove(&mut self.nodes, id);
-        self.nodes.remove(id);
-        piece
+        let node = &mut self.nodes[home];
+        (node.marked, node.epoch, node.below) = (marked, self.open, below);
+        self.nodes[below].above = home;
+        home
     }
 
     #[inline]
@@ -213,10 +288,12 @@ impl Heap {
 
     /// The block that starts at `address`.
     pub fn block_at(&self, address: Address) -> Option<Placed> {
-        self.live
-            .get(&self.nodes, address)
-            .filter(|&id| self.nodes[id].epoch == Epoch::LIVE)
-            .map(|id| self.placed(id))
+        self.live_node(address).map(|id| self.placed(id))
+    }
+
+    #[inline]
+    fn live_node(&self, address: Address) -> Option<NodeId> {
+        self.live.get(&self.nodes, address).filter(|&id| self.nodes[id].epoch == Epoch::LIVE)
     }
 
     /// The block that contains `address`. This walks the heap.
@@ -238,7 +315,7 @@ impl Heap {
 
     #[inline]
     pub fn block_count(&self) -> usize {
-        self.live.len() - usize::from(matches!(self.latest, Latest::Returned(..)))
+        self.live.len() - self.parked.len() - usize::from(matches!(self.latest, Latest::Returned(..)))
     }
 
     #[inline]
@@ -258,30 +335,10 @@ impl Heap {
 
     /// Ends the open epoch and returns it.
     pub fn seal(&mut self) -> Epoch {
-        self.finish_latest();
+        self.finish_frees();
         self.unsealed_bytes = 0;
         let sealed = self.open;
         self.open = sealed.next();
         sealed
-    }
-}
-
-/// The place and age of free memory, as in a `Node`.
-#[derive(Clone, Copy)]
-struct Piece {
-    span: Span,
-    epoch: Epoch,
-    marked: usize,
-}
-
-impl Piece {
-    /// This and the piece just above it together. No byte comes out older than it was.
-    #[inline(always)]
-    fn join(self, high: Self) -> Self {
-        let epoch = self.epoch.max(high.epoch);
-        let of_low = if self.epoch == epoch { self.marked } else { 0 };
-        let marked =
-            if high.epoch == epoch && high.marked > 0 { self.span.len + high.marked } else { of_low };
-        Self { span: Span { start: self.span.start, len: self.span.len + high.span.len }, epoch, marked }
     }
 }

@@ -1,6 +1,6 @@
 //! Live blocks by address: a hash table chained through the nodes, so that it costs only its buckets.
 
-use super::node::{NodeId, Nodes};
+use super::node::{Epoch, NodeId, Nodes};
 use crate::units::Address;
 
 const FIRST_BUCKETS: usize = 64;
@@ -28,33 +28,35 @@ impl LiveIndex {
         ((address.0 >> 9).wrapping_mul(GOLDEN_RATIO) >> 32) & (self.buckets.len() - 1)
     }
 
+    /// Keeps the table sparse enough for one more block.
     #[inline]
-    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId) {
-        self.len += 1;
-        if self.len * SPARSENESS > self.buckets.len() {
+    pub fn reserve(&mut self, nodes: &mut Nodes) {
+        if self.len * SPARSENESS >= self.buckets.len() {
             self.grow(nodes);
         }
-        self.link(nodes, id);
     }
 
     #[inline]
-    fn link(&mut self, nodes: &mut Nodes, id: NodeId) {
-        let bucket = self.bucket(nodes[id].span.start);
+    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId, address: Address) {
+        self.len += 1;
+        let bucket = self.bucket(address);
         nodes[id].next = std::mem::replace(&mut self.buckets[bucket], id);
     }
 
+    #[inline]
     pub fn get(&self, nodes: &Nodes, address: Address) -> Option<NodeId> {
         nodes.chain(self.buckets[self.bucket(address)]).find(|&id| nodes[id].span.start == address)
     }
 
-    #[inline]
-    pub fn remove(&mut self, nodes: &mut Nodes, address: Address) -> Option<NodeId> {
+    /// Takes out the block at `address`, if it is in the given state.
+    #[inline(always)]
+    pub fn remove(&mut self, nodes: &mut Nodes, address: Address, state: Epoch) -> Option<NodeId> {
         let bucket = self.bucket(address);
         let (mut prev, mut id) = (NodeId::NONE, self.buckets[bucket]);
-        while id != NodeId::NONE && nodes[id].span.start != address {
+        while nodes[id].span.start != address && id != NodeId::NONE {
             (prev, id) = (id, nodes[id].next);
         }
-        if id == NodeId::NONE {
+        if nodes[id].epoch != state {
             return None;
         }
         let next = nodes[id].next;
@@ -74,10 +76,11 @@ impl LiveIndex {
             return;
         }
         larger.resize(self.buckets.len() * 2, NodeId::NONE);
+        self.len = 0;
         for mut id in std::mem::replace(&mut self.buckets, larger) {
             while id != NodeId::NONE {
-                let next = nodes[id].next;
-                self.link(nodes, id);
+                let (address, next) = (nodes[id].span.start, nodes[id].next);
+                self.insert(nodes, id, address);
                 id = next;
             }
         }

@@ -11,6 +11,7 @@ mod exchange;
 mod heap;
 mod live;
 mod node;
+mod parked;
 #[cfg(test)]
 mod tests;
 mod window;

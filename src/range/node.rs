@@ -74,34 +74,46 @@ impl Nodes {
     /// The margin is for the slow paths, which insert without asking.
     #[cold]
     fn grow(&mut self) -> bool {
-        self.all.len() < u32::MAX as usize && self.all.try_reserve(self.all.len() / 8 + 1).is_ok()
+        let room = self.all.len() < u32::MAX as usize && self.all.try_reserve(self.all.len() / 8 + 1).is_ok();
+        room.then(|| self.add_spare()).is_some()
+    }
+
+    fn add_spare(&mut self) {
+        self.all.push(Node::default());
+        self.recycle(NodeId(self.all.len() as u32 - 1));
     }
 
     /// Stores `node` between two nodes that are neighbours by address.
-    #[inline(always)]
     pub fn insert(&mut self, below: NodeId, node: Node, above: NodeId) -> NodeId {
-        let node = Node { below, above, ..node };
-        let mut id = self.spare;
-        if id == NodeId::NONE {
-            id = NodeId(self.all.len() as u32);
-            self.all.push(node);
-        } else {
-            self.spare = self[id].next;
-            self[id] = node;
+        if self.spare == NodeId::NONE {
+            self.add_spare();
         }
+        self.insert_reserved(below, node, above)
+    }
+
+    /// As `insert`, after `reserve`.
+    #[inline(always)]
+    pub fn insert_reserved(&mut self, below: NodeId, node: Node, above: NodeId) -> NodeId {
+        let id = self.spare;
+        debug_assert!(id != NodeId::NONE);
+        self.spare = std::mem::replace(&mut self[id], Node { below, above, ..node }).next;
         self[below].above = id;
         self[above].below = id;
         id
     }
 
     /// Drops a node whose addresses a neighbour has taken over.
-    #[inline]
     pub fn remove(&mut self, id: NodeId) {
         let (below, above) = (self[id].below, self[id].above);
         self[below].above = above;
         self[above].below = below;
-        self[id].next = self.spare;
-        self.spare = id;
+        self.recycle(id);
+    }
+
+    /// As `remove`, for a caller that links the neighbours itself.
+    #[inline(always)]
+    pub fn recycle(&mut self, id: NodeId) {
+        self[id].next = std::mem::replace(&mut self.spare, id);
     }
 
     /// Follows `next` from `first`.

@@ -2,6 +2,7 @@
 
 use super::bins::bin_of;
 use super::node::Node;
+use super::parked::{CROWD, SLACK};
 use super::*;
 use crate::units::{ALIGNMENT, Address, MAX_BYTES, Span, aligned};
 
@@ -166,6 +167,87 @@ fn putting_a_free_off_changes_nothing_that_shows() {
             assert_eq!((lazy.free_bytes(), lazy.block_count()), (eager.free_bytes(), eager.block_count()));
         }
     }
+}
+
+/// A heap with enough blocks to park some, and with room for a few more.
+fn crowded_heap(rng: &mut fastrand::Rng) -> (Heap, Oracle, Vec<Placed>) {
+    let units = 3 * CROWD;
+    let (mut heap, mut oracle) = (Heap::default(), Oracle(vec![Unit::Free(Epoch::SETTLED); units]));
+    heap.add_free(span_of(0, units), Freshness::Settled);
+    let sizes = (0..CROWD + 20).map(|index| if index < 300 { rng.usize(..100 * ALIGNMENT) } else { 1 });
+    let blocks = sizes.map(|requested| admit(&mut heap, &mut oracle, requested)).collect();
+    (heap, oracle, blocks)
+}
+
+fn admit(heap: &mut Heap, oracle: &mut Oracle, requested: usize) -> Placed {
+    let block = heap.allocate(requested).and_then(|address| heap.block_at(address)).unwrap();
+    let len = aligned(requested);
+    assert!(block.requested == requested && (len..=len + len / SLACK).contains(&block.span.len));
+    assert!(oracle.units(block.span).iter().all(|unit| matches!(unit, Unit::Free(_))));
+    oracle.units(block.span).fill(Unit::Live);
+    block
+}
+
+#[test]
+fn a_crowded_heap_matches_the_oracle() {
+    for seed in 0..4 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut heap, mut oracle, mut blocks) = crowded_heap(&mut rng);
+        let mut most_parked = 0;
+        for step in 1..=4000 {
+            // The count of blocks wanders to both sides of `CROWD`.
+            if blocks.len() + rng.usize(..200) < CROWD + 120 - step / 30 {
+                blocks.insert(0, admit(&mut heap, &mut oracle, rng.usize(..100 * ALIGNMENT)));
+            } else {
+                let block = blocks.remove(rng.usize(..200));
+                let address = block.span.start;
+                assert_eq!(heap.free(address), Some(block.requested));
+                oracle.units(block.span).fill(Unit::Free(heap.open_epoch()));
+                assert_eq!(
+                    (heap.free(address), heap.block_at(address), heap.take_block(address)),
+                    (None, None, None)
+                );
+            }
+            assert_eq!(heap.block_count(), blocks.len());
+            if step % 100 == 0 {
+                let listed: usize = heap.extents_from(0).map(|extent| extent.span.len).sum();
+                most_parked = most_parked.max(heap.free_bytes() - listed);
+            }
+            if step % 500 == 0 {
+                if rng.bool() {
+                    _ = heap.seal()
+                } else {
+                    heap.finish_frees()
+                }
+                check(&heap, &mut oracle, &blocks);
+            }
+        }
+        assert!(most_parked > 500 * ALIGNMENT, "seed {seed} parked only {most_parked} bytes");
+    }
+}
+
+#[test]
+fn parked_blocks_are_merged_before_a_request_fails() {
+    let (mut heap, _, blocks) = crowded_heap(&mut fastrand::Rng::with_seed(0));
+    heap.allocate(heap.free_bytes()).unwrap();
+    let neighbours = &blocks[1000..1004];
+    neighbours.iter().for_each(|block| assert!(heap.free(block.span.start).is_some()));
+    assert_eq!(heap.allocate(4 * ALIGNMENT), None);
+    assert_eq!(heap.allocate_thoroughly(4 * ALIGNMENT), Some(neighbours[0].span.start));
+}
+
+#[test]
+fn with_a_granule_whole_ones_are_aligned_where_there_is_room() {
+    let place = |free_units, units| {
+        let mut heap = Heap::default();
+        heap.add_free(span_of(1, free_units), Freshness::Settled);
+        heap.set_granule(Some(4 * ALIGNMENT));
+        let address = heap.allocate(units * ALIGNMENT).unwrap();
+        assert_eq!(heap.free(address), Some(units * ALIGNMENT));
+        assert_eq!(heap.allocate_thoroughly(free_units * ALIGNMENT), Some(BASE + ALIGNMENT));
+        (address - BASE) / ALIGNMENT
+    };
+    assert_eq!([place(11, 8), place(10, 8), place(11, 7)], [4, 1, 1]);
 }
 
 /// The sizes on both sides of every boundary between bins.

@@ -64,7 +64,9 @@ fn running_id(stream: Stream) -> Option<StreamId> {
 }
 
 /// The warm path: two questions to the driver, a thread-local look-up, and the lane's own lock.
-#[inline(always)]
+///
+/// With one copy of this, the compiler folds the look-up into it and keeps the arguments in registers.
+#[inline(never)]
 pub fn allocate_warm(bytes: usize, stream: Stream) -> Option<Address> {
     Recent::with(&RUNNING, running_id(stream)?.0, |binding| binding.lane.allocate(bytes, stream))
 }
@@ -81,7 +83,7 @@ pub fn allocate_cold(bytes: usize, stream: Stream) -> Result<Address> {
 }
 
 /// The warm path, for a block of the stream's own. False if `free` is needed.
-#[inline(always)]
+#[inline(never)]
 pub fn free_warm(address: Address, stream: Stream) -> bool {
     let Some(id) = running_id(stream) else { return false };
     Recent::with(&RUNNING, id.0, |binding| binding.free_own(address, stream).ok()) == Some(true)

@@ -51,6 +51,8 @@ pub(super) struct Space {
     vacant: BTreeMap<Address, usize>,
     chunks: BTreeMap<Address, Chunk>,
     held: usize,
+    /// Whether memory has had to be remapped.
+    is_short: bool,
 }
 
 impl Space {
@@ -62,11 +64,21 @@ impl Space {
             vacant: BTreeMap::new(),
             chunks: BTreeMap::new(),
             held: 0,
+            is_short: false,
         }
     }
 
     pub fn held(&self) -> usize {
         self.held
+    }
+
+    pub fn note_shortage(&mut self) {
+        self.is_short = true;
+    }
+
+    /// The unit that heaps should place blocks for, if more remapping is to be expected.
+    pub fn granule_if_short(&self) -> Option<usize> {
+        self.granule.flatten().filter(|_| self.is_short)
     }
 
     pub fn contains(&self, address: Address) -> bool {

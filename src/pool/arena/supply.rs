@@ -77,6 +77,7 @@ impl Search<'_> {
     }
 
     fn place(&mut self) -> Option<Address> {
+        self.own.heap.set_granule(self.shared.space.granule_if_short());
         self.own.heap.allocate_thoroughly(self.bytes)
     }
 
@@ -146,6 +147,7 @@ impl Search<'_> {
                 let missing = window.missing_bytes();
                 let mut room = context.account.room(context.driver.free_bytes()?);
                 if remap && room < missing {
+                    self.shared.space.note_shortage();
                     room += shed(self.shared, self.lane, self.own, missing - room, window.span, Slabs::Keep)?;
                 }
                 if room < missing {
