@@ -9,6 +9,21 @@ pub const HUGE_PAGE: usize = 2 * MIB;
 const MOST_THREADS: usize = 8;
 const LEAST_SHARE: usize = 16 * MIB;
 
+/// A new anonymous mapping that the system is asked to back with huge pages. `len` is a multiple of their size.
+pub(super) fn map_huge(len: usize) -> Option<*mut c_void> {
+    let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+    // SAFETY: the mapping is new, and only its own addresses are unmapped and advised.
+    unsafe {
+        let mapped = libc::mmap(std::ptr::null_mut(), len + HUGE_PAGE, access, flags, -1, 0);
+        let skipped = (mapped != libc::MAP_FAILED).then(|| mapped.align_offset(HUGE_PAGE))?;
+        let start = mapped.byte_add(skipped);
+        libc::munmap(mapped, skipped);
+        libc::munmap(start.byte_add(len), HUGE_PAGE - skipped);
+        libc::madvise(start, len, libc::MADV_HUGEPAGE);
+        Some(start)
+    }
+}
+
 /// An anonymous mapping whose pages are all present.
 pub struct HugePages(Span);
 
@@ -17,15 +32,9 @@ impl HugePages {
     pub fn new(bytes: usize, node: Option<u32>) -> Option<Self> {
         let setting = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled").ok()?;
         let len = (!setting.contains("[never]")).then(|| bytes.next_multiple_of(HUGE_PAGE))?;
-        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-        // SAFETY: the mapping is new, and only its own addresses are unmapped, advised and bound.
+        let start = map_huge(len)?;
+        // SAFETY: only the new mapping's own addresses are advised and bound.
         let pages = unsafe {
-            let mapped = libc::mmap(std::ptr::null_mut(), len + HUGE_PAGE, access, flags, -1, 0);
-            let skipped = (mapped != libc::MAP_FAILED).then(|| mapped.align_offset(HUGE_PAGE))?;
-            let start = mapped.byte_add(skipped);
-            libc::munmap(mapped, skipped);
-            libc::munmap(start.byte_add(len), HUGE_PAGE - skipped);
-            libc::madvise(start, len, libc::MADV_HUGEPAGE);
             // A fork would otherwise copy all of it, or on an old kernel part it from the pages that the GPU sees.
             libc::madvise(start, len, libc::MADV_DONTFORK);
             if let Some(mask) = node.and_then(|node| 1u64.checked_shl(node)) {

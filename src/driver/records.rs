@@ -3,7 +3,7 @@
 //! Rust's collections abort when memory runs out, and the library must not. So a refused request is served from a
 //! reserve, which lets the call in progress finish, and new allocations fail with a status while the shortage lasts.
 
-use super::pages::HUGE_PAGE;
+use super::pages::{HUGE_PAGE, map_huge};
 use spin::mutex::SpinMutex;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
@@ -75,27 +75,21 @@ fn from_reserve(layout: Layout) -> Option<*mut u8> {
 }
 
 /// With a million blocks, a call's time goes on finding a few random records, and much of that on translating their
-/// addresses. So large tables get huge pages.
-fn advise(block: *mut u8, len: usize) {
-    let skipped = block.align_offset(PAGE);
-    // SAFETY: advice changes no contents.
-    unsafe {
-        libc::madvise(block.wrapping_add(skipped).cast(), (len - skipped) / PAGE * PAGE, libc::MADV_HUGEPAGE)
-    };
+/// addresses. So a large table is a mapping of its own, of this length: what `malloc` recycles has small pages.
+fn mapped_len(layout: Layout) -> Option<usize> {
+    (layout.size() >= HUGE_PAGE && layout.align() <= HUGE_PAGE)
+        .then(|| layout.size().next_multiple_of(HUGE_PAGE))
 }
 
-// SAFETY: a block is `System`'s or a distinct, aligned part of the reserve, and goes back to where it came from.
+// SAFETY: a block is `System`'s, a mapping or a distinct, aligned part of the reserve, and goes back to where it came from.
 unsafe impl GlobalAlloc for Records {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's conditions are `System`'s.
-        let block = unsafe { System.alloc(layout) };
-        if block.is_null() {
-            return from_reserve(layout).unwrap_or(block);
-        }
-        if layout.size() >= HUGE_PAGE {
-            advise(block, layout.size());
-        }
-        block
+        let block = match mapped_len(layout) {
+            Some(len) => map_huge(len).map_or(std::ptr::null_mut(), |start| start.cast()),
+            // SAFETY: the caller's conditions are `System`'s.
+            None => unsafe { System.alloc(layout) },
+        };
+        if block.is_null() { from_reserve(layout).unwrap_or(block) } else { block }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -104,6 +98,8 @@ unsafe impl GlobalAlloc for Records {
             if (block as usize).wrapping_sub(RESERVE.0.get() as usize) < RESERVE_BYTES {
                 let first = &mut BOOKS.lock().free[class_of(layout)];
                 block.cast::<usize>().write(std::mem::replace(first, block as usize));
+            } else if let Some(len) = mapped_len(layout) {
+                libc::munmap(block.cast(), len);
             } else {
                 System.dealloc(block, layout);
             }
