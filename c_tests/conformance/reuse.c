@@ -66,6 +66,22 @@ CASE(finished_memory_passes_to_other_streams_without_growth, WITH_POOLS) {
   CHECK_THAT(device_stats().peak_held_bytes, <, 2 * 32 * MIB);
 }
 
+CASE(the_first_of_many_short_lived_streams_leaves_its_memory_to_the_rest, WITH_POOLS) {
+  for (int i = 0; i < 10; i++) {
+    stream_t stream = stream_create();
+    leave_idle(STREAM, 1, 32 * MIB, stream);
+    stream_sync(stream);
+    stream_destroy(stream);
+  }
+  CHECK_THAT(device_stats().peak_held_bytes, <, 2 * 32 * MIB);
+}
+
+CASE(a_one_stream_program_with_large_blocks_records_only_its_first_free, WITH_POOLS | WITH_STREAM_IDS) {
+  stream_t stream = stream_create();
+  for (int i = 0; i < 100; i++) leave_idle(STREAM, 1, 32 * MIB, stream);
+  CHECK_THAT(device_stats().events_recorded, ==, 1);
+}
+
 CASE(with_the_pool_off_nothing_is_kept, COLD | ON_CPU | WITH_DEFAULTS) {
   setenv("GPUMEM_POOL", "off", 1);
   platform_start();

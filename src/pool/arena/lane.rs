@@ -4,6 +4,7 @@
 //! in order. Anyone else has to go by the lane's fences.
 
 use super::fences::Fences;
+use super::roster::LARGEST_FENCE_THRESHOLD;
 use crate::driver::process::ThreadId;
 use crate::driver::{CaptureId, Stream, StreamId};
 use crate::error::Result;
@@ -19,6 +20,9 @@ use std::time::{Duration, Instant};
 
 /// A stream's first frees are all fenced: many streams are short-lived, and we are not told when one ends.
 const YOUNG_FREES: usize = 32;
+
+/// The fence threshold while the arena has seen no other stream.
+const ONLY_STREAM: usize = usize::MAX;
 
 /// The most that a stream leaves unfenced on account of its own live blocks.
 const MOST_WORKING_ROOM: usize = 32 * MIB;
@@ -85,7 +89,7 @@ impl Lane {
             context,
             graph,
             chained: matches!(key, LaneKey::Anonymous(..) | LaneKey::Capturing(..)),
-            fence_threshold: AtomicUsize::new(usize::MAX),
+            fence_threshold: AtomicUsize::new(ONLY_STREAM),
             gauge: Arc::clone(state.tally.gauge()),
             state: SpinMutex::new(state),
         }
@@ -114,8 +118,7 @@ impl Lane {
         let Some(requested) = state.heap.free(address) else { return Ok(Freed::NotHere) };
         let frees = state.tally.freed(requested, state.heap.free_bytes());
 
-        let threshold = self.fence_threshold.load(Relaxed);
-        if threshold != usize::MAX && (has_surplus(state, threshold) || may_go_quiet(state, frees)) {
+        if wants_fence(state, frees, self.fence_threshold.load(Relaxed)) {
             // Without its fence the memory is still safe. It just stays with this stream.
             let _ = self.fence(state, stream, |_| ());
         }
@@ -234,6 +237,17 @@ impl Lane {
     }
 }
 
+/// Whether the lane's `frees`th free should record an event.
+#[inline(always)]
+fn wants_fence(state: &mut LaneState, frees: usize, threshold: usize) -> bool {
+    let is_young = frees <= YOUNG_FREES;
+    if threshold == ONLY_STREAM {
+        // It may turn out to be the first of many short-lived ones, and what it leaves would be lost to them all.
+        return is_young && has_wound_down(state) && state.heap.unsealed_bytes() > LARGEST_FENCE_THRESHOLD;
+    }
+    has_surplus(state, threshold) || is_young || has_wound_down(state)
+}
+
 /// Whether enough is unfenced to be worth an event. A busy stream's free memory comes and goes with its blocks, and
 /// offering that to others would only have the streams take it from each other in turn.
 #[inline]
@@ -242,10 +256,10 @@ fn has_surplus(state: &LaneState, threshold: usize) -> bool {
     state.heap.unsealed_bytes() > threshold.max(working_room)
 }
 
-/// Whether this may be the stream's last free for a while, so that what it leaves unfenced would be lost to others.
+/// Whether the lane got memory from elsewhere and has now stopped using it all. This may be its stream's last call.
 #[inline]
-fn may_go_quiet(state: &mut LaneState, frees: usize) -> bool {
-    frees <= YOUNG_FREES || (state.heap.block_count() == 0 && std::mem::take(&mut state.is_trading))
+fn has_wound_down(state: &mut LaneState) -> bool {
+    state.heap.block_count() == 0 && std::mem::take(&mut state.is_trading)
 }
 
 #[inline]

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// Unfenced memory is lost to other streams if its own goes quiet. The streams share this much of it.
 pub(super) const UNFENCED_BUDGET: usize = 64 * MIB;
-const LARGEST_FENCE_THRESHOLD: usize = 16 * MIB;
+pub(super) const LARGEST_FENCE_THRESHOLD: usize = 16 * MIB;
 
 /// Dormant lanes are looked for each time this many new ones have come.
 const ARRIVALS_PER_SWEEP: usize = 64;
@@ -107,7 +107,7 @@ impl Roster {
         self.lanes.iter().filter(|lane| lane.is_running()).count()
     }
 
-    /// A program with one stream has nobody to pass memory to, and records no events.
+    /// A program with one stream has nobody to pass memory to, and its warm calls record no events.
     fn share_fence_budget(&self) {
         if self.streams_seen > 1 {
             let threshold = (UNFENCED_BUDGET / self.streams().max(1)).min(LARGEST_FENCE_THRESHOLD);
