@@ -15,7 +15,7 @@ from programs import DOCS, open_gpu
 
 BEGIN = "<!-- several streams: written by benches/several_streams.py -->"
 END = "<!-- end of several streams -->"
-WORKLOADS = ("pipeline", "rotation", "short_lived")
+WORKLOADS = ("pipeline", "backlog", "rotation", "short_lived")
 OURS, PEER = "gpumem", "cudaMallocAsync"
 CELLS = [f"{workload}/{allocator}" for workload in WORKLOADS for allocator in (OURS, PEER)]
 
@@ -23,6 +23,7 @@ CELLS = [f"{workload}/{allocator}" for workload in WORKLOADS for allocator in (O
 COLUMNS = [
     ("round, ms", "round_seconds", 1e-3, ".2f"),
     ("first round, ms", "cold_seconds", 1e-3, ".1f"),
+    ("peak live, MiB", "peak_live_bytes", 1 << 20, ",.0f"),
     ("held, MiB", "held_bytes", 1 << 20, ",.0f"),
     ("allocations", "allocations", 1, ",.0f"),
     ("hits", "hits", 1, ",.0f"),

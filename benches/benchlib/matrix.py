@@ -26,13 +26,14 @@ def replacing(live: int, min_bytes: int, max_bytes: int, steps: int, threads: in
 
 
 TRACES = ("cupy_science", "gpt2_varlen", "llama_decode", "resnet_train")
+ALL_TRACES = (*TRACES, "multi_stream")
 MAIN_ROWS = ("one_block", "live_1k", "live_100k", "threads_8", *TRACES)
 ROWS: dict[str, Settings] = {
     "one_block": replacing(1, 4 * KIB, 4 * KIB, 20_000),
     "live_1k": replacing(1_000, 256, MIB, 20_000),
     "live_100k": replacing(100_000, 256, MIB, 40_000),
     "threads_8": replacing(100, 256, MIB, 4_000, threads=8),
-    **{trace: {"trace": trace} for trace in TRACES},
+    **{trace: {"trace": trace} for trace in ALL_TRACES},
     "threads_1": replacing(100, 256, MIB, 4_000),
     "small_1k": replacing(1_000, 256, 16 * KIB, 100_000),
     "small_1m": replacing(1_000_000, 256, 16 * KIB, 100_000),
@@ -56,7 +57,7 @@ SUITES = {
     "pinned": Suite(("pinned_4k", "pinned_64m", "first_1g"), (PINNED, "cudaHostAlloc")),
     "debug": Suite(("one_block", "live_1k"), (BASELINE, ASYNC, TRACED)),
     "full_90": Suite(TRACES, (PLAIN, "cudaMalloc"), fill=0.90),
-    "full_97": Suite(TRACES, (ASYNC, *PEERS), fill=0.97),
+    "full_97": Suite(ALL_TRACES, (ASYNC, *PEERS), fill=0.97),
 }
 
 
@@ -83,7 +84,7 @@ class Cell:
     def _shortened(self) -> Settings:
         """Smaller samples for contenders whose calls take microseconds or more."""
         short: Settings = {}
-        if self.contender == "cudaMalloc" and self.row in TRACES:
+        if self.contender == "cudaMalloc" and self.row in ALL_TRACES:
             # It keeps nothing between passes, so its last pass stands for a warm one.
             short = {"min_warm": 0, "max_warm": 0, "jittered": 0}
         elif self.contender == "cudaMalloc":

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from .matrix import ROWS, SUITES, TRACES, Cell
+from .matrix import ALL_TRACES, ROWS, SUITES, TRACES, Cell
 from .results import Results, ratio
 
 Measure = Callable[[Cell], float | None]
@@ -86,7 +86,7 @@ def counters(results: Results) -> Table:
     phases = ("cold", "warm", "jittered")
     rows = []
     for key, record in results.cells.items():
-        if key.split("/")[1] in TRACES and "cold_hit_rate" in record:
+        if key.split("/")[1] in ALL_TRACES and "cold_hit_rate" in record:
             counts = [
                 f"{record[f'{phase}_hit_rate']:.1%} / {record[f'{phase}_driver_calls']:,.0f}"
                 if f"{phase}_hit_rate" in record

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 from .matrix import (
+    ALL_TRACES,
     ARENA,
     ASYNC,
     BASELINE,
@@ -89,7 +90,7 @@ def speed_up(measure: Measure, suite: str, row: str, ours: str, theirs: str) -> 
 
 
 def finished(results: Results, suite: str, contender: str) -> float | None:
-    statuses = [results.status(Cell(suite, trace, contender)) for trace in TRACES]
+    statuses = [results.status(Cell(suite, trace, contender)) for trace in SUITES[suite].rows]
     return None if {None, "skipped", "missing"} & set(statuses) else statuses.count("ok")
 
 
@@ -119,7 +120,8 @@ def targets(results: Results) -> Iterator[Target]:
         return results.number(cell, "cold_ns")
 
     def worst_trace(measure: Measure, suite: str, ours: str, theirs: str) -> float | None:
-        return over_all(min, (speed_up(measure, suite, trace, ours, theirs) for trace in TRACES))
+        traces = (row for row in SUITES[suite].rows if row in ALL_TRACES)
+        return over_all(min, (speed_up(measure, suite, trace, ours, theirs) for trace in traces))
 
     stream_leads = [lead(warm, row, ASYNC) for row in MAIN_ROWS]
     arena_leads = [lead(warm, row, ARENA) for row in MAIN_ROWS]
@@ -136,7 +138,7 @@ def targets(results: Results) -> Iterator[Target]:
     yield Target("malloc vs cudaMalloc, worst trace", over_all(min, plain), (2,))
     yield Target("malloc vs cudaMalloc, geomean of traces", over_all(geometric_mean, plain), (4,))
     yield Target("malloc at 90% full, traces finished", finished(results, "full_90", PLAIN), (len(TRACES),))
-    yield Target("async at 97% full, traces finished", finished(results, "full_97", ASYNC), (len(TRACES),))
+    yield Target("async at 97% full, traces finished", finished(results, "full_97", ASYNC), (len(ALL_TRACES),))
     full = worst_trace(warm, "full_97", ASYNC, "cudaMalloc")
     yield Target("async vs cudaMalloc at 97% full, worst trace", full, (5,))
 

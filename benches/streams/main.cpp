@@ -3,6 +3,7 @@
 #include <gpumem.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <vector>
 
@@ -30,14 +31,16 @@ void check(gpumem_status status) {
 }
 
 Allocator make_allocator(const std::string &name) {
-  if (name == "cudaMallocAsync") return {device::pool_allocate, device::pool_free};
+  if (name == "cudaMallocAsync") {
+    return {device::pool_allocate, [](void *ptr, size_t, Stream stream) { device::pool_free(ptr, stream); }};
+  }
   if (name != "gpumem") fail("there is no allocator '" + name + "'; there are gpumem and cudaMallocAsync");
   const auto allocate = [](size_t bytes, Stream stream) {
     void *ptr;
     check(gpumem_malloc_async(&ptr, bytes, stream));
     return ptr;
   };
-  return {allocate, [](void *ptr, Stream stream) { check(gpumem_free_async(ptr, stream)); }};
+  return {allocate, [](void *ptr, size_t, Stream stream) { check(gpumem_free_async(ptr, stream)); }};
 }
 
 gpumem_stats read_stats() {
@@ -58,6 +61,29 @@ void warm_driver() {
   device::synchronize();
   for (Stream stream : streams) device::destroy(stream);
 }
+
+// How far a producer gets ahead depends on the allocator's speed, and so do the bytes that are live.
+class LiveBytes {
+ public:
+  // Only one thread may allocate.
+  Allocator count(Allocator inner) {
+    const auto allocate = [this, inner](size_t bytes, Stream stream) {
+      peak_ = std::max(peak_, live_ += bytes);
+      return inner.allocate(bytes, stream);
+    };
+    const auto free = [this, inner](void *ptr, size_t bytes, Stream stream) {
+      inner.free(ptr, bytes, stream);
+      live_ -= bytes;
+    };
+    return {allocate, free};
+  }
+
+  size_t peak() const { return peak_; }
+
+ private:
+  std::atomic<size_t> live_{0};
+  size_t peak_ = 0;
+};
 
 class Measurement {
  public:
@@ -112,7 +138,8 @@ void add_counters(bench::Record &record, const gpumem_stats &before, const gpume
 bench::Record measure(Workload &workload, const std::string &allocator) {
   const bool ours = allocator == "gpumem";
   bench::Record record;
-  Measurement measurement(workload, make_allocator(allocator));
+  LiveBytes live;
+  Measurement measurement(workload, live.count(make_allocator(allocator)));
   record.set("cold_seconds", measurement.timed_round());
 
   const gpumem_stats before = ours ? read_stats() : gpumem_stats{};
@@ -124,6 +151,7 @@ bench::Record measure(Workload &workload, const std::string &allocator) {
 
   measurement.watched_round();
   record.set("held_bytes", measurement.held_bytes());
+  record.set("peak_live_bytes", live.peak());
   if (const uint64_t wrong = device::mismatches()) fail(std::to_string(wrong) + " words were overwritten");
   record.set("status", "ok");
   return record;

@@ -1,5 +1,6 @@
 #include "workloads.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cmath>
@@ -30,7 +31,7 @@ class Source {
 
 void retire(const Allocator &allocator, const Block &block, Stream stream) {
   device::verify(block, stream);
-  allocator.free(block.ptr, stream);
+  allocator.free(block.ptr, block.bytes, stream);
 }
 
 // An input, a temporary and an output, with overlapping lives.
@@ -66,6 +67,9 @@ using Events = Ring<Event, device::create_event>;
 // One thread allocates and fills blocks on its stream; another checks and frees them on a second stream.
 class Pipeline : public Workload {
  public:
+  // The consumer leaves `backlog` blocks in the queue until the round ends.
+  explicit Pipeline(size_t backlog) : backlog_(backlog) {}
+
   void run(const Allocator &allocator, uint32_t seed) override {
     produced_ = consumed_ = 0;
     std::thread consumer([&] { consume(allocator, streams_[1]); });
@@ -89,13 +93,14 @@ class Pipeline : public Workload {
   void consume(const Allocator &allocator, Stream stream) {
     device::use_on_this_thread();
     for (size_t item = 0; item < ITEMS; consumed_ = ++item) {
-      while (item >= produced_) std::this_thread::yield();
+      while (std::min(item + backlog_, ITEMS - 1) >= produced_) std::this_thread::yield();
       device::wait(stream, ready_[item]);
       retire(allocator, queue_[item % DEPTH], stream);
       device::record(done_[item], stream);
     }
   }
 
+  const size_t backlog_;
   Streams streams_{2};
   Events ready_{DEPTH}, done_{DEPTH};
   std::array<Block, DEPTH> queue_{};
@@ -144,10 +149,11 @@ class ShortLived : public Workload {
 }  // namespace
 
 std::unique_ptr<Workload> make_workload(const std::string &name) {
-  if (name == "pipeline") return std::make_unique<Pipeline>();
+  if (name == "pipeline") return std::make_unique<Pipeline>(0);
+  if (name == "backlog") return std::make_unique<Pipeline>(12);
   if (name == "rotation") return std::make_unique<Rotation>();
   if (name == "short_lived") return std::make_unique<ShortLived>();
-  fail("there is no workload '" + name + "'; there are pipeline, rotation and short_lived");
+  fail("there is no workload '" + name + "'; there are pipeline, backlog, rotation and short_lived");
 }
 
 }  // namespace streams

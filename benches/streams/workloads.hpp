@@ -12,7 +12,7 @@ constexpr size_t MOST_STREAMS = 32;
 
 struct Allocator {
   std::function<void *(size_t bytes, Stream)> allocate;
-  std::function<void(void *ptr, Stream)> free;
+  std::function<void(void *ptr, size_t bytes, Stream)> free;
 };
 
 class Workload {
@@ -22,7 +22,7 @@ class Workload {
   virtual void run(const Allocator &allocator, uint32_t seed) = 0;
 };
 
-// "pipeline", "rotation" or "short_lived".
+// "pipeline", "backlog", "rotation" or "short_lived".
 std::unique_ptr<Workload> make_workload(const std::string &name);
 
 }  // namespace streams
