@@ -48,6 +48,76 @@ CASE(host_memory_may_run_out_at_any_point, COLD | ON_HOST) {
   CHECK_THAT(sweep(fail_nth_request), >, BLOCKS / 2);
 }
 
+static void refuse_every_request(void) {
+  malloc_plan.calls_to_failure = 1;
+  malloc_plan.keeps_failing = true;
+}
+
+/* It needs no host memory, so only the library can be the one to refuse. */
+static gpumem_status hand_out(void *user, void **ptr, size_t bytes, int32_t device) {
+  (void)bytes, (void)device;
+  *ptr = user;
+  return GPUMEM_SUCCESS;
+}
+
+static gpumem_status take_back(void *user, void *ptr, size_t bytes, int32_t device) {
+  (void)user, (void)ptr, (void)bytes, (void)device;
+  return GPUMEM_SUCCESS;
+}
+
+static gpumem_status status_of(const void *block) { return block ? GPUMEM_SUCCESS : GPUMEM_ERROR_OUT_OF_MEMORY; }
+
+#define REFUSED(call) \
+  (FAILS_WITH(GPUMEM_ERROR_OUT_OF_MEMORY, call), CHECK_MENTIONS(gpumem_last_error(), "own records"))
+
+CASE(no_way_of_allocating_takes_on_a_block_during_a_shortage, ON_HOST) {
+  const size_t bytes = 64;
+  static char memory[KIB];
+  gpumem_allocator own = {sizeof own, memory, hand_out, take_back, NULL};
+  gpumem_arena *arena;
+  gpumem_scratch *scope;
+  gpumem_pool *pool;
+  OK(gpumem_arena_create(&arena, NULL));
+  OK(gpumem_scratch_create(&scope, NULL, GPUMEM_NO_LIMIT));
+  OK(gpumem_pool_create(&pool, &own));
+  FOR_POOLED_FAMILIES(each) leave_idle(each, 1, bytes, NULL);
+
+  refuse_every_request();
+  malloc_plan.armed = true;
+  /* Making the message is what shows the library the shortage. */
+  FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_get_backend(NULL));
+  void *ptr;
+  FOR_ALL_FAMILIES(each) REFUSED(each->allocate(&ptr, bytes, NULL));
+  REFUSED(gpumem_carve_async(&ptr, &bytes, 1, 0, NULL));
+  REFUSED(gpumem_arena_malloc(arena, &ptr, bytes));
+  REFUSED(gpumem_scratch_malloc(scope, &ptr, bytes));
+  REFUSED(status_of(gpumem_cupy_malloc(GPUMEM_STREAM_LEGACY, bytes, 0)));
+  REFUSED(gpumem_pool_malloc(pool, &ptr, bytes));
+  REFUSED(gpumem_native_malloc(&ptr, bytes));
+  OK(gpumem_set_manager(&own));
+  REFUSED(gpumem_malloc(&ptr, bytes));
+  malloc_plan.armed = false;
+  check_all_returned();
+}
+
+/* Enough blocks for the scope's list to outgrow anything that the library keeps in reserve. */
+CASE(host_memory_may_run_out_as_a_scratch_scope_grows, ON_HOST) {
+  enum { MANY = 40000 };
+  gpumem_scratch *scope;
+  OK(gpumem_scratch_create(&scope, NULL, GPUMEM_NO_LIMIT));
+  for (size_t i = 0; i < MANY; i++) {
+    void *ptr;
+    refuse_every_request();
+    SURVIVE(gpumem_scratch_malloc(scope, &ptr, 1));
+  }
+  size_t used;
+  OK(gpumem_scratch_get_usage(scope, &used, NULL));
+  CHECK_THAT(used, ==, MANY);
+  CHECK_THAT(device_stats().live_blocks, ==, MANY);
+  OK(gpumem_scratch_destroy(scope));
+  check_all_returned();
+}
+
 /* Small blocks, so that it is the library's records that grow. Each block links to the one before. */
 CASE(blocks_can_be_allocated_until_the_address_space_is_full, ON_HOST) {
   const family *const families[] = {CPU, PLAIN, STREAM};

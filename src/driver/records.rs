@@ -4,6 +4,7 @@
 //! reserve, which lets the call in progress finish, and new allocations fail with a status while the shortage lasts.
 
 use super::pages::{HUGE_PAGE, map_huge};
+use crate::error::{Cause, Error, Result};
 use spin::mutex::SpinMutex;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
@@ -37,8 +38,16 @@ struct Books {
     free: [usize; usize::BITS as usize],
 }
 
-/// Whether the system is refusing memory for records, so that no more should be taken on.
-pub fn is_short() -> bool {
+/// Fails while the system is refusing memory for records, so that no more are taken on.
+pub fn check_room() -> Result<()> {
+    if is_short() { Err(shortage()) } else { Ok(()) }
+}
+
+pub fn shortage() -> Error {
+    Error::new(Cause::OutOfMemory, "out of host memory for the library's own records")
+}
+
+fn is_short() -> bool {
     WAS_REFUSED.load(Relaxed) && {
         let probe = Layout::new::<[u8; LARGEST_FROM_RESERVE]>();
         // SAFETY: the layout is not empty, and a block that was had is freed at once.

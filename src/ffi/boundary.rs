@@ -2,7 +2,7 @@
 
 use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
 use crate::debug::site;
-use crate::driver::{fork, records};
+use crate::driver::fork;
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::{self, Level};
 use crate::runtime::tokens::Token;
@@ -153,9 +153,6 @@ pub unsafe fn allocation(
         // SAFETY: the caller vouches for the pointer.
         let ptr = unsafe { Out::new(ptr, "ptr") }?;
         ptr.set(std::ptr::null_mut());
-        if records::is_short() {
-            fail!(OutOfMemory, "out of host memory for the library's own records");
-        }
         allocate().map(|address| ptr.set(address.0 as *mut c_void))
     })
 }

@@ -3,7 +3,7 @@
 use super::Runtime;
 use super::stream::{self, KeptStream};
 use super::tokens::{Registry, Token};
-use crate::driver::Stream;
+use crate::driver::{Stream, records};
 use crate::error::{Cause, Result, fail};
 use crate::units::Address;
 use parking_lot::Mutex;
@@ -24,6 +24,21 @@ struct Contents {
     used: usize,
 }
 
+impl Scope {
+    /// The list can outgrow what the records' reserve would serve, and a warm allocation has not checked for room.
+    fn list(&self, address: Address, bytes: usize) -> Result<()> {
+        let blocks = &mut self.contents.lock().blocks;
+        blocks.try_reserve(1).map_err(|_| records::shortage())?;
+        blocks.push((address, bytes));
+        Ok(())
+    }
+
+    fn refund(&self, bytes: usize) {
+        let used = &mut self.contents.lock().used;
+        *used = used.wrapping_sub(bytes);
+    }
+}
+
 pub fn create(stream: Stream, limit: usize) -> Result<Token> {
     Runtime::get()?;
     Ok(SCOPES.insert(Arc::new(Scope { stream: KeptStream::new(stream), limit, contents: Mutex::default() })))
@@ -42,13 +57,10 @@ pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
         }
         *used = used.wrapping_add(bytes);
     }
-    let block = stream::allocate(bytes, stream);
-    let contents = &mut *scope.contents.lock();
-    match block {
-        Ok(address) => contents.blocks.push((address, bytes)),
-        Err(_) => contents.used = contents.used.wrapping_sub(bytes),
-    }
-    block
+    let list = |address| {
+        scope.list(address, bytes).map(|()| address).inspect_err(|_| _ = stream::free(address, stream))
+    };
+    stream::allocate(bytes, stream).and_then(list).inspect_err(|_| scope.refund(bytes))
 }
 
 /// The bytes in use, and the limit.
@@ -72,8 +84,7 @@ pub fn reset(token: Token) -> Result<()> {
         }
         outcome = outcome.and(result);
     }
-    let used = &mut scope.contents.lock().used;
-    *used = used.wrapping_sub(freed);
+    scope.refund(freed);
     outcome
 }
 

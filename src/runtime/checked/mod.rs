@@ -9,7 +9,7 @@ use crate::debug::site::{self, Origin};
 use crate::debug::trace::{self, Row};
 use crate::debug::tracker::{self, Record};
 use crate::debug::{Checks, SETTINGS, files};
-use crate::driver::Stream;
+use crate::driver::{Stream, records};
 use crate::error::Result;
 use crate::log::warn;
 use crate::pool::{Account, Context};
@@ -80,11 +80,13 @@ fn configure() -> Option<Checks> {
     settings
 }
 
+/// Every allocation from the pools comes here, unless the warm path serves it.
 pub(super) fn allocate(
     request: Request,
     bytes: usize,
     from_pool: impl Fn(usize) -> Result<Address>,
 ) -> Result<Address> {
+    records::check_room()?;
     match settings() {
         None => from_pool(bytes),
         Some(checks) => allocate_checked(checks, request, bytes, &from_pool),

@@ -2,7 +2,7 @@
 
 use crate::driver::callbacks::Supplier;
 use crate::driver::host::Host;
-use crate::driver::{DeviceId, Driver};
+use crate::driver::{DeviceId, Driver, records};
 use crate::error::{Result, fail, unless_full};
 use crate::pool::{Account, Block, BlockCache, Caps, Context, Fit, Hold, Statistics};
 use crate::runtime::options;
@@ -48,6 +48,7 @@ fn find(token: Token) -> Result<Arc<Pool>> {
 
 pub fn allocate(token: Token, bytes: usize) -> Result<Address> {
     let pool = find(token)?;
+    records::check_room()?;
     if bytes > MAX_BYTES {
         fail!(OutOfMemory, "out of memory: no allocator has {}", Bytes(bytes));
     }

@@ -2,8 +2,8 @@
 
 use super::FreedOn;
 use crate::debug::site;
-use crate::driver::Memory;
 use crate::driver::callbacks::Supplier;
+use crate::driver::{Memory, records};
 use crate::error::{Result, fail};
 use crate::pool::Context;
 use crate::runtime::blocks::{Entry, History};
@@ -54,6 +54,7 @@ pub(in crate::runtime) fn allocate(
     maker: Arc<dyn Supplier>,
     bytes: usize,
 ) -> Result<Address> {
+    records::check_room()?;
     let context = Arc::clone(&pools.context);
     let _current = context.enter()?;
     let len = bytes.max(1);
@@ -130,6 +131,7 @@ pub(in crate::runtime) fn block_at(start: Address) -> Option<Found> {
 /// Device memory that is new from the backend and goes straight back to it.
 pub fn allocate_native(bytes: usize) -> Result<Address> {
     site::forget();
+    records::check_room()?;
     let runtime = Runtime::get()?;
     let cache = Arc::clone(runtime.current()?.cache(Memory::Device));
     let block = runtime.with_relief(&cache, bytes, None, |_| cache.allocate_new(bytes))?;
