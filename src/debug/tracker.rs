@@ -34,8 +34,13 @@ pub struct Record {
 
 impl Record {
     pub fn device(&self) -> i32 {
-        self.context.as_ref().map_or(-1, |context| context.device.0)
+        device_of(self.context.as_ref())
     }
+}
+
+/// The ordinal that reports and traces show, which is -1 for CPU memory.
+pub fn device_of(context: Option<&Arc<Context>>) -> i32 {
+    context.map_or(-1, |context| context.device.0)
 }
 
 impl fmt::Display for Record {

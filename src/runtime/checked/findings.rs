@@ -68,12 +68,11 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// Adds to an out-of-memory error who has the memory that `wanted` would have come from.
-pub(super) fn with_owners(error: Error, wanted: &Record) -> Error {
+/// Adds to an out-of-memory error who has the memory that was wanted.
+pub(super) fn with_owners(error: Error, kind: Kind, device: i32) -> Error {
     let records = tracker::snapshot();
-    let competes = |record: &&Record| {
-        record.kind == wanted.kind && (record.kind != Kind::Device || record.device() == wanted.device())
-    };
+    let competes =
+        |record: &&Record| record.kind == kind && (kind != Kind::Device || record.device() == device);
     let owners: Vec<_> = tracker::owners(records.iter().filter(competes))
         .iter()
         .take(OWNERS_NAMED)

@@ -10,7 +10,7 @@ use crate::debug::trace::{self, Row};
 use crate::debug::tracker::{self, Record};
 use crate::debug::{Checks, SETTINGS, files};
 use crate::driver::{Stream, records};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::log::warn;
 use crate::pool::{Account, Context};
 use crate::units::{ALIGNMENT, Address, Span};
@@ -99,51 +99,57 @@ fn allocate_checked(
     bytes: usize,
     from_pool: &dyn Fn(usize) -> Result<Address>,
 ) -> Result<Address> {
-    let Request { kind, context, order, .. } = request;
     let origin = Origin::of_this_call(checks.track);
-    let painted = checks.paint() && !matches!(order, Order::Recording(_));
-    let guard = if checks.guards && painted { guard_bytes(kind) } else { 0 };
-    let front = if request.exportable && !checks.underruns { 0 } else { guard };
-    let len = bytes.saturating_add(front + guard);
     if checks.poison {
         let _in_transit = IN_TRANSIT.read();
         check_newest_resting();
     }
-    let block = from_pool(len);
+    let record = take_painted(checks, request, bytes, &origin, from_pool)
+        .map_err(|error| note_failure(checks, request, bytes, &origin, error))?;
+    let start = record.span.start;
+    log_row("allocate", &record, request.order, &origin);
+    account_of(&record).hide(record.whole.len - bytes, 0);
+    tracker::insert(record).inspect(unhide_guards);
+    Ok(start)
+}
 
-    let start = *block.as_ref().unwrap_or(&Address(0));
-    let (span, whole) =
-        (Span { start: if block.is_ok() { start + front } else { start }, len: bytes }, Span { start, len });
+/// A block from the pool, with the guards and the poison that the checks ask for.
+fn take_painted(
+    checks: Checks,
+    request: Request,
+    bytes: usize,
+    origin: &Origin,
+    from_pool: &dyn Fn(usize) -> Result<Address>,
+) -> Result<Record> {
+    let Request { kind, context, order, exportable, cleared } = request;
+    let painted = checks.paint() && !matches!(order, Order::Recording(_));
+    let guard = if checks.guards && painted { guard_bytes(kind) } else { 0 };
+    let front = if exportable && !checks.underruns { 0 } else { guard };
+    let len = bytes.saturating_add(front + guard);
+    let whole = Span { start: from_pool(len)?, len };
+
+    let (span, stream) = (Span { start: whole.start + front, len: bytes }, order.stream());
     let record =
-        Record { span, whole, kind, context: context.cloned(), stream: order.stream(), painted, origin };
-    let ready = block.and_then(|_| {
+        Record { span, whole, kind, context: context.cloned(), stream, painted, origin: origin.clone() };
+    if painted {
         let paint = |painter: &Painter| {
             painter.paint_guards()?;
-            if checks.poison && !request.cleared { painter.poison() } else { Ok(()) }
+            if checks.poison && !cleared { painter.poison() } else { Ok(()) }
         };
-        if painted {
-            Painter::with(&record, order.stream(), paint).inspect_err(|_| _ = free_whole(&record))
-        } else {
-            Ok(())
-        }
-    });
-    if let Err(error) = ready {
-        log_row(
-            "allocate failure",
-            &Record { span: Span { start: Address(0), len: bytes }, ..record.clone() },
-            order,
-            &record.origin,
-        );
-        return Err(if checks.track && error.is_out_of_memory() {
-            findings::with_owners(error, &record)
-        } else {
-            error
-        });
+        Painter::with(&record, stream, paint).inspect_err(|_| _ = free_whole(&record))?;
     }
-    log_row("allocate", &record, order, &record.origin);
-    account_of(&record).hide(whole.len - bytes, 0);
-    tracker::insert(record).inspect(unhide_guards);
-    Ok(span.start)
+    Ok(record)
+}
+
+/// Traces a failed allocation, and adds to its error what tracking knows.
+fn note_failure(checks: Checks, request: Request, bytes: usize, origin: &Origin, error: Error) -> Error {
+    let (Request { kind, context, order, .. }, span) = (request, Span { start: Address(0), len: bytes });
+    log_call("allocate failure", span, kind, context, order, origin);
+    if checks.track && error.is_out_of_memory() {
+        findings::with_owners(error, kind, tracker::device_of(context))
+    } else {
+        error
+    }
 }
 
 /// Frees through `to_pool`, which says whether it found the block. So does this.
@@ -292,7 +298,11 @@ fn unhide_guards(record: &Record) {
 }
 
 fn account_of(record: &Record) -> &Account {
-    match (record.kind, &record.context, Runtime::started()) {
+    account_for(record.kind, record.context.as_ref())
+}
+
+fn account_for(kind: Kind, context: Option<&Arc<Context>>) -> &Account {
+    match (kind, context, Runtime::started()) {
         (Kind::Device, Some(context), _) => &context.account,
         (Kind::Managed, _, Some(runtime)) => &runtime.managed,
         (Kind::Pinned, _, Some(runtime)) => &runtime.pinned,
@@ -301,14 +311,24 @@ fn account_of(record: &Record) -> &Account {
 }
 
 fn log_row(action: &'static str, record: &Record, order: Order, origin: &Origin) {
-    let call = match (record.kind, order) {
+    log_call(action, record.span, record.kind, record.context.as_ref(), order, origin);
+}
+
+fn log_call(
+    action: &'static str,
+    span: Span,
+    kind: Kind,
+    context: Option<&Arc<Context>>,
+    order: Order,
+    origin: &Origin,
+) {
+    let call = match (kind, order) {
         (Kind::Device, Order::Plain) => "plain",
         (Kind::Device, _) => "stream",
         (Kind::Managed, _) => "managed",
         (Kind::Pinned, _) => "pinned",
         (Kind::Cpu, _) => "cpu",
     };
-    let (span, stream, device, held) =
-        (record.span, order.stream(), record.device(), account_of(record).held());
-    trace::record(Row { action, span, stream, call, device, held, origin });
+    let (device, held) = (tracker::device_of(context), account_for(kind, context).held());
+    trace::record(Row { action, span, stream: order.stream(), call, device, held, origin });
 }
