@@ -1,4 +1,5 @@
 /* Where the checks meet the limit, locks, scopes and callbacks. Poison makes freed blocks rest before reuse. */
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "blocks.h"
@@ -56,6 +57,22 @@ CASE(other_threads_resting_blocks_never_fail_an_allocation, ON_CPU) {
   pthread_t threads[4];
   for (size_t i = 0; i < COUNT_OF(threads); i++) threads[i] = thread_start(churn, NULL);
   for (size_t i = 0; i < COUNT_OF(threads); i++) thread_join(threads[i]);
+}
+
+static atomic_bool churned;
+
+static void *check_until_churned(void *unused) {
+  use_device(0);
+  while (!churned) OK(gpumem_check());
+  return unused;
+}
+
+CASE(a_check_on_another_thread_never_fails_an_allocation, ON_CPU) {
+  poison_within(16 * MIB);
+  pthread_t checker = thread_start(check_until_churned, NULL);
+  churn(NULL);
+  churned = true;
+  thread_join(checker);
 }
 
 CASE(a_double_free_of_a_locked_block_is_reported, ON_CPU) {

@@ -1,10 +1,10 @@
 //! What tracking can tell the user.
 
-use super::{check_resting, is_intact, settings};
+use super::{check_all_resting, is_intact, settings};
 use crate::debug::patterns::{self, Painter};
 use crate::debug::site::Origin;
 use crate::debug::tracker::{self, Record};
-use crate::debug::{SETTINGS, quarantine, report_bug};
+use crate::debug::{SETTINGS, report_bug};
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::report;
 use crate::runtime::{Kind, Runtime, inspect};
@@ -49,8 +49,8 @@ pub fn check() -> Result<()> {
         .map_or(Ok(()), |runtime| runtime.living_pools().iter().try_for_each(|pools| pools.context.wait()))?;
     for listed in records.iter().filter(|record| record.whole != record.span) {
         // Naming the site takes the loader's lock, so it comes first.
-        // Another thread may have freed the block since, and must not while it is read.
         listed.origin.site();
+        // Another thread may have freed the block since, and must not while it is read.
         let _no_frees = super::EXAMINING.write();
         if let Some(record) =
             tracker::get(listed.span.start).filter(|record| record.painted && is_intact(record))
@@ -58,10 +58,7 @@ pub fn check() -> Result<()> {
             Painter::with(&record, None, Painter::check_guards)?;
         }
     }
-    let resting = quarantine::take_all();
-    let checked = resting.iter().try_for_each(check_resting);
-    resting.into_iter().for_each(quarantine::put);
-    checked?;
+    check_all_resting()?;
     if patterns::take_damage_seen() {
         fail!(Corruption, "memory was written outside a block or after its free: the log has the details");
     }

@@ -260,6 +260,14 @@ fn check_newest_resting() {
     }
 }
 
+fn check_all_resting() -> Result<()> {
+    let _in_transit = IN_TRANSIT.read();
+    let resting = quarantine::take_all();
+    let checked = resting.iter().try_for_each(check_resting);
+    resting.into_iter().for_each(quarantine::put);
+    checked
+}
+
 /// The program's free has succeeded already, so there is no one to tell of a failure here.
 fn release(resting: Resting) {
     let _ = check_resting(&resting);
