@@ -41,6 +41,41 @@ CASE(a_block_lost_in_a_reset_can_be_freed_once_and_frees_nothing, ON_DRIVER) {
   check_usable(PLAIN, (void *)newcomer, MIB, NULL);
 }
 
+enum { LOST_BY_EACH_THREAD = 200 };
+
+typedef struct {
+  const family *from;
+  void *blocks[LOST_BY_EACH_THREAD];
+  pthread_barrier_t *start;
+} losses;
+
+static void *free_losses(void *argument) {
+  losses *lost = argument;
+  use_device(0);
+  pthread_barrier_wait(lost->start);
+  for (size_t i = 0; i < LOST_BY_EACH_THREAD; i++) release(lost->from, lost->blocks[i], NULL);
+  return NULL;
+}
+
+/* One of the threads is the first to notice the reset, while the others are in the middle of their frees. */
+CASE(threads_can_free_the_blocks_lost_in_a_reset_together, ON_SIM) {
+  losses lost[4];
+  pthread_t threads[COUNT_OF(lost)];
+  pthread_barrier_t start;
+  pthread_barrier_init(&start, NULL, COUNT_OF(lost));
+  for (int round = 0; round < 30; round++) {
+    for (size_t i = 0; i < COUNT_OF(lost); i++) {
+      lost[i] = (losses){.from = &FAMILIES[i], .start = &start};
+      for (size_t j = 0; j < LOST_BY_EACH_THREAD; j++) lost[i].blocks[j] = allocate(lost[i].from, KIB, NULL);
+    }
+    platform_reset();
+    platform_start();
+    for (size_t i = 0; i < COUNT_OF(lost); i++) threads[i] = thread_start(free_losses, &lost[i]);
+    for (size_t i = 0; i < COUNT_OF(lost); i++) thread_join(threads[i]);
+  }
+  CHECK_THAT(held_after_trim(), ==, 0);
+}
+
 /* As cudaMalloc does, the allocation has to bring the primary context back. */
 CASE(an_allocation_can_be_the_first_call_after_a_reset, ON_DRIVER) {
   FOR_DEVICE_FAMILIES(each) {

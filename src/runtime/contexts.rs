@@ -2,11 +2,13 @@
 
 use super::hooks::{locks, manager};
 use super::options::Pool;
-use super::{Runtime, blocks, checked, pressure, selection};
+use super::{Runtime, blocks, checked, inspect, pressure, selection};
+use crate::debug::tracker;
 use crate::driver::{ContextHandle, DeviceId, Memory, Stream};
 use crate::error::{Cause, Result, fail};
 use crate::log::{Level, log};
 use crate::pool::{Account, Arena, BlockCache, Context};
+use crate::units::Address;
 use parking_lot::{Mutex, RwLock};
 use std::sync::Arc;
 
@@ -235,14 +237,29 @@ impl Runtime {
     fn retire(&self, pools: &Arc<Pools>) {
         let _changing = self.contexts.changing.lock();
         if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
-            locks::forget(&pools.context);
-            blocks::bury(
-                &pools.context,
-                [checked::forget(&pools.context), manager::forget(&pools.context), pools.arena.abandon()]
-                    .concat(),
-            );
+            bury(&pools.context, pools.arena.abandon());
             pools.caches().for_each(|cache| cache.abandon());
             self.driver.clean_up_after_context();
         }
     }
+
+    /// Whether `address` is a block that ended with its context and has not been freed since. Now it has.
+    pub(super) fn free_lost(&self, address: Address) -> bool {
+        self.living_pools();
+        // Another thread may be halfway through retiring the context.
+        let _changing = self.contexts.changing.lock();
+        // Or it may have done so while the caller had the block out of its table.
+        let owner = tracker::get(address)
+            .map_or_else(|| inspect::block_at(address)?.context, |record| record.context);
+        if let Some(ended) = owner.filter(|context| context.is_known_ended()) {
+            bury(&ended, Vec::new());
+        }
+        inspect::block_at(address).is_none() && blocks::take_buried(address)
+    }
+}
+
+/// Takes the blocks of a context that has ended out of every table. `in_arena` are those that its arena had.
+fn bury(context: &Arc<Context>, in_arena: Vec<Address>) {
+    locks::forget(context);
+    blocks::bury(context, [checked::forget(context), manager::forget(context), in_arena].concat());
 }
