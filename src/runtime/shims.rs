@@ -93,7 +93,10 @@ pub fn export(address: Address) -> bool {
     }
     let context = blocks::around(address, |entry| {
         let Entry::Cached(cached) = entry else { return None };
-        cached.history = History::Exported;
+        // The driver gets these two back in any case, and their history says how.
+        if !matches!(cached.history, History::Native | History::OnStream) {
+            cached.history = History::Exported;
+        }
         entry.context().cloned()
     });
     if let Some(context) = context.flatten() {
