@@ -47,6 +47,19 @@ CASE(a_wrong_family_free_frees_nothing, ANYWHERE) {
   }
 }
 
+CASE(a_lock_does_not_make_a_free_of_the_wrong_family_succeed, ON_CPU) {
+  void *pooled = allocate(PLAIN, 4096, NULL), *native;
+  OK(gpumem_native_malloc(&native, 4096));
+  OK(gpumem_lock(pooled));
+  OK(gpumem_lock(native));
+  FAILS_WITH(GPUMEM_ERROR_WRONG_FAMILY, gpumem_native_free(pooled));
+  FOR_DEVICE_FAMILIES(each) FAILS_WITH(GPUMEM_ERROR_WRONG_FAMILY, each->release(native, NULL));
+  OK(gpumem_unlock(pooled));
+  OK(gpumem_unlock(native));
+  release(PLAIN, pooled, NULL);
+  OK(gpumem_native_free(native));
+}
+
 CASE(null_out_pointers_are_invalid_values, ON_CPU) {
   void *ptr = &not_null;
   size_t size = 1;

@@ -5,7 +5,7 @@ use crate::debug::site::Origin;
 use crate::debug::{report_bug, tracker};
 use crate::error::{Result, fail};
 use crate::pool::{Account, Context};
-use crate::runtime::{Kind, Runtime, blocks, inspect, plain};
+use crate::runtime::{Kind, Runtime, inspect, plain};
 use crate::units::Address;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -56,7 +56,7 @@ pub fn unlock(address: Address) -> Result<()> {
     let wait = |context: &Arc<Context>| if context.has_ended()? { Ok(()) } else { context.wait() };
     let free = match lock.kind {
         Kind::Pinned => plain::free_pinned,
-        _ if blocks::is_native(address) && manager::block_at(address).is_none() => manager::free_native,
+        _ if manager::needs_native_free(address) => manager::free_native,
         _ => plain::free,
     };
     on.iter()

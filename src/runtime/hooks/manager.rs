@@ -1,12 +1,12 @@
 //! The user's own manager behind the plain device calls, and the native allocator that it can draw on.
 
-use super::FreedOn;
+use super::{FreedOn, locks};
 use crate::debug::site;
 use crate::driver::callbacks::Supplier;
 use crate::driver::{Memory, records};
 use crate::error::{Result, fail};
 use crate::pool::Context;
-use crate::runtime::blocks::{Entry, History};
+use crate::runtime::blocks::{self, Entry, History};
 use crate::runtime::contexts::Pools;
 use crate::runtime::inspect::Found;
 use crate::runtime::{Kind, Runtime, inspect, plain};
@@ -128,6 +128,11 @@ pub(in crate::runtime) fn block_at(start: Address) -> Option<Found> {
     MADE.lock().get(&start).map(describe)
 }
 
+/// Whether only `free_native` takes the block at `address`: it is native, and no manager has handed out its start.
+pub(super) fn needs_native_free(address: Address) -> bool {
+    blocks::is_native(address) && block_at(address).is_none()
+}
+
 /// Device memory that is new from the backend and goes straight back to it.
 pub fn allocate_native(bytes: usize) -> Result<Address> {
     site::forget();
@@ -141,7 +146,7 @@ pub fn allocate_native(bytes: usize) -> Result<Address> {
 pub fn free_native(address: Address) -> Result<()> {
     site::forget();
     plain::free_with(address, |runtime| {
-        Ok(super::locks::put_off_free(address, plain::is_device_family, None)?
+        Ok((blocks::is_native(address) && locks::put_off_free(address, plain::is_device_family, None)?)
             || plain::free_entry(address, Entry::is_native, |cached| runtime.free_after_work(cached))?)
     })
 }

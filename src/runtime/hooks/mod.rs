@@ -34,7 +34,8 @@ impl Runtime {
         if !IN_USE.load(Relaxed) {
             return Ok(false);
         }
-        Ok(locks::put_off_free(address, wanted, on)?
+        let is_for_lock = locks::is_locked(address) && !manager::needs_native_free(address);
+        Ok((is_for_lock && locks::put_off_free(address, wanted, on)?)
             || (wanted(Kind::Device) && manager::free(self, address, on)?))
     }
 
