@@ -1,6 +1,6 @@
 //! The signatures that PyTorch and CuPy load by name. None can return a status.
 
-use super::boundary::{allocation, deallocation, last_error};
+use super::boundary::{allocation, deallocation, guard, last_error};
 use super::stream::{gpumem_stream, trusted};
 use crate::driver::{DeviceId, Memory};
 use crate::error::Result;
@@ -90,7 +90,10 @@ pub unsafe extern "C" fn gpumem_torch_free_async(
 #[unsafe(no_mangle)]
 pub extern "C" fn gpumem_torch_record_stream(ptr: *mut c_void, stream: gpumem_stream) {
     let _ = stream;
-    frameworks::share(Address(ptr as usize));
+    guard("gpumem_torch_record_stream", || {
+        frameworks::share(Address(ptr as usize));
+        Ok(())
+    });
 }
 
 /// For CuPy's CFunctionAllocator. A failure returns NULL, which CuPy does not test for: see docs/frameworks.md.

@@ -140,12 +140,12 @@ fn freed_or_forwarded(outcome: Outcome, forward: impl FnOnce() -> bool) -> Code 
 /// The current device's free and total bytes, with idle memory counted as free. Both are 0 after a failure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn magma_mem_info(free_bytes: *mut usize, total_bytes: *mut usize) -> Code {
-    // SAFETY: the C caller vouches for both pointers.
-    let (Some(free), Some(total)) = (unsafe { (free_bytes.as_mut(), total_bytes.as_mut()) }) else {
+    if free_bytes.is_null() || total_bytes.is_null() {
         return Code::InvalidPointer;
-    };
+    }
     let info = library::memory_info();
-    (*free, *total) = info.unwrap_or_default();
+    // SAFETY: the C caller vouches for both pointers. They may be the same, so neither becomes a reference.
+    unsafe { (*free_bytes, *total_bytes) = info.unwrap_or_default() };
     Code::Unknown.unless(info.is_some())
 }
 
