@@ -57,12 +57,9 @@ pub fn log(level: Level, message: impl Display) {
     match most_verbose {
         // What a callback's own calls have to say would never end.
         Some(most) if level > most || DELIVERING.get() => {}
-        Some(_)
-            if WAITING
-                .try_with(|waiting| waiting.borrow_mut().push((level, message.to_string())))
-                .is_ok() => {}
-        _ if level <= Level::Warning => raw_to_stderr(&format!("gpumem: {message}\n")),
-        _ => {}
+        Some(_) => WAITING.with(|waiting| waiting.borrow_mut().push((level, message.to_string()))),
+        None if level <= Level::Warning => raw_to_stderr(&format!("gpumem: {message}\n")),
+        None => {}
     }
 }
 
@@ -76,7 +73,7 @@ pub fn raw_to_stderr(text: &str) {
 pub fn flush() {
     #[cold]
     fn deliver() {
-        let lines = WAITING.try_with(|waiting| waiting.take()).unwrap_or_default();
+        let lines = WAITING.with(|waiting| waiting.take());
         let sink = if lines.is_empty() { return } else { SINK.read().clone() };
         DELIVERING.set(true);
         sink.inspect(|sink| lines.iter().for_each(|(level, line)| (sink.write)(*level, line)));

@@ -59,7 +59,7 @@ pub fn take_all() -> Vec<Resting> {
 
 /// Takes out the blocks of a context that has ended.
 pub fn take_all_of(context: &Arc<Context>) -> impl Iterator<Item = Resting> {
-    let is_of =
-        |resting: &Resting| resting.record.context.as_ref().is_some_and(|own| Arc::ptr_eq(own, context));
-    std::iter::from_fn(move || take(|all| all.blocks.iter().position(is_of)))
+    std::iter::from_fn(move || {
+        take(|all| all.blocks.iter().position(|resting| resting.record.is_in(context)))
+    })
 }

@@ -40,12 +40,12 @@ pub fn annotate(label: Option<&str>, place: Option<(&str, i32)>) {
         text: shorten(&format!("{file}:{line}")).to_owned().into(),
     });
     let label = label.filter(|label| !label.is_empty()).map(|label| shorten(label).into());
-    let _ = ANNOTATION.try_with(|next| next.replace(Origin { label, site: site.map(Arc::new) }));
+    ANNOTATION.with(|next| next.replace(Origin { label, site: site.map(Arc::new) }));
 }
 
 /// Drops the annotation of a call that makes no use of it, so that it does not describe a later one.
 pub fn forget() {
-    let _ = ANNOTATION.try_with(|next| next.take());
+    ANNOTATION.with(|next| next.take());
 }
 
 fn shorten(text: &str) -> &str {
@@ -56,7 +56,7 @@ fn shorten(text: &str) -> &str {
 impl Origin {
     /// The origin of the call in progress. This uses up the annotation.
     pub fn of_this_call(with_backtrace: bool) -> Self {
-        let mut origin = ANNOTATION.try_with(|next| next.take()).unwrap_or_default();
+        let mut origin = ANNOTATION.with(|next| next.take());
         if with_backtrace && origin.site.is_none() {
             origin.site = Some(Site::here());
         }

@@ -36,6 +36,10 @@ impl Record {
     pub fn device(&self) -> i32 {
         device_of(self.context.as_ref())
     }
+
+    pub fn is_in(&self, context: &Arc<Context>) -> bool {
+        self.context.as_ref().is_some_and(|own| Arc::ptr_eq(own, context))
+    }
 }
 
 /// The ordinal that reports and traces show, which is -1 for CPU memory.
@@ -102,9 +106,13 @@ pub fn take(address: Address, wanted: impl FnOnce(Kind) -> bool) -> Option<Recor
 
 /// Takes out the records of a context that has ended.
 pub fn take_all_of(context: &Arc<Context>) -> Vec<Record> {
-    let is_of = |record: &Record| record.context.as_ref().is_some_and(|own| Arc::ptr_eq(own, context));
     let of_shard = |shard: &Shard| {
-        shard.0.lock().extract_if(|_, record| is_of(record)).map(|(_, record)| record).collect::<Vec<_>>()
+        shard
+            .0
+            .lock()
+            .extract_if(|_, record| record.is_in(context))
+            .map(|(_, record)| record)
+            .collect::<Vec<_>>()
     };
     LIVE.iter().flat_map(of_shard).collect()
 }

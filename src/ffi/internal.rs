@@ -115,7 +115,7 @@ unsafe extern "C" fn peer_enabled(context: *mut c_void) {
 
 extern "C" fn context_ended() {
     attempt(|| {
-        shims::context_ended();
+        shims::retire_ended();
         Ok(())
     });
 }

@@ -1,6 +1,6 @@
 //! Questions about the backend, pointers and memory.
 
-use super::boundary::{Out, fill_sized, guard};
+use super::boundary::{Out, answer, fill_sized, guard};
 use super::plain::named_device;
 use super::status::gpumem_status;
 use crate::error::{Result, fail};
@@ -127,14 +127,14 @@ pub(super) fn kind_code(kind: Kind) -> gpumem_kind {
 /// Tells which backend is active. This counts as the library's first use, but makes no context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpumem_get_backend(backend: *mut gpumem_backend) -> gpumem_status {
-    guard("gpumem_get_backend", || {
-        // SAFETY: the C caller vouches for the pointer.
-        unsafe { Out::new(backend, "backend") }?.set(match Runtime::get()?.backend {
+    let find = || {
+        Ok(match Runtime::get()?.backend {
             Backend::Cuda => GPUMEM_BACKEND_CUDA,
             Backend::Host => GPUMEM_BACKEND_HOST,
-        });
-        Ok(())
-    })
+        })
+    };
+    // SAFETY: the C caller vouches for the pointer.
+    unsafe { answer("gpumem_get_backend", backend, "backend", find) }
 }
 
 /// Tells how much of the current device is free, as cudaMemGetInfo does.

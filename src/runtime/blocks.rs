@@ -56,6 +56,10 @@ impl Entry {
         }
     }
 
+    pub fn is_in(&self, context: &Arc<Context>) -> bool {
+        self.context().is_some_and(|own| Arc::ptr_eq(own, context))
+    }
+
     pub fn is_native(&self) -> bool {
         matches!(self, Self::Cached(cached) if cached.history == History::Native)
     }
@@ -139,7 +143,7 @@ pub fn forget_if_gone(address: Address) {
 /// Forgets the blocks of a context that has ended, except to let each be freed once.
 pub fn bury(context: &Arc<Context>, mut addresses: Vec<Address>) {
     LIVE.lock().retain(|&address, entry| {
-        let ended = entry.context().is_some_and(|own| Arc::ptr_eq(own, context));
+        let ended = entry.is_in(context);
         addresses.extend(ended.then_some(address));
         !ended
     });

@@ -94,6 +94,11 @@ impl Runtime {
         }
     }
 
+    /// As `pools_on`, or without a device as `current`.
+    pub(super) fn pools_for(&self, device: Option<DeviceId>) -> Result<Arc<Pools>> {
+        device.map_or_else(|| self.current(), |device| self.pools_on(device))
+    }
+
     pub(super) fn pools_in(&self, handle: ContextHandle) -> Result<Arc<Pools>> {
         if let Some(pools) = self.known(handle)
             && !pools.context.has_ended()?
@@ -256,6 +261,11 @@ impl Runtime {
         }
         inspect::block_at(address).is_none() && blocks::take_buried(address)
     }
+}
+
+/// Retires the pools of the contexts that have ended. This does not start the library.
+pub fn retire_ended() {
+    Runtime::started().map(Runtime::living_pools);
 }
 
 /// Takes the blocks of a context that has ended out of every table. `in_arena` are those that its arena had.

@@ -28,8 +28,7 @@ pub fn release_arenas() -> Result<()> {
 }
 
 pub fn start(device: Option<DeviceId>) -> Result<()> {
-    let runtime = Runtime::get()?;
-    device.map_or_else(|| runtime.current(), |device| runtime.pools_on(device)).map(drop)
+    Runtime::get()?.pools_for(device).map(drop)
 }
 
 pub fn shut_down(device: Option<DeviceId>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Questions about pointers and about memory.
 
 use super::hooks::{locks, manager};
-use super::{Kind, Runtime, blocks, checked, cpu, options, pressure};
+use super::{Kind, Runtime, blocks, checked, contexts, cpu, options, pressure};
 use crate::debug::{Checks, SETTINGS, tracker};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
@@ -32,7 +32,7 @@ pub(super) fn block_containing(address: Address) -> Option<Found> {
 
 /// As `block_containing`, or else why there is none.
 pub fn block_around(address: Address) -> Result<Found> {
-    Runtime::started().map(Runtime::living_pools);
+    contexts::retire_ended();
     match block_containing(address) {
         Some(found) => Ok(found),
         None if is_in_arena(address) => {

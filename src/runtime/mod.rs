@@ -1,6 +1,6 @@
 //! Process-wide state: which backend runs, which pools a call belongs to, and who owns a pointer.
 //!
-//! Nothing here runs at load or at exit, and nothing is ever dropped: the driver may be gone by then.
+//! Nothing here runs at load. At exit the driver may be gone, so only `exit` runs, and nothing is ever dropped.
 
 #![forbid(unsafe_code)]
 

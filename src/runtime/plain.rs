@@ -21,7 +21,7 @@ static OPEN_CAPTURES: RwLock<i32> = RwLock::new(0);
 /// Allocates in the current context, or on `device`.
 pub fn allocate(memory: Memory, bytes: usize, device: Option<DeviceId>) -> Result<Address> {
     let runtime = Runtime::get()?;
-    let pools = device.map_or_else(|| runtime.current(), |device| runtime.pools_on(device))?;
+    let pools = runtime.pools_for(device)?;
     match manager::current().filter(|_| memory == Memory::Device) {
         Some(maker) => manager::allocate(runtime, &pools, maker, bytes),
         None => runtime.allocate_in(pools, memory, bytes),

@@ -12,6 +12,7 @@ use crate::units::Address;
 use gpumem_link::{Outcome, Place};
 use std::sync::Once;
 
+pub use super::contexts::retire_ended;
 pub use super::options::C_NAMES as OPTION_NAMES;
 pub use super::plain::count_captures;
 
@@ -50,7 +51,7 @@ pub fn free(family: Family, address: Address) -> Result<Outcome> {
     }
     if is_held(address) {
         // The addresses of a block or a context that is gone may be someone else's by now.
-        context_ended();
+        retire_ended();
         blocks::forget_if_gone(address);
     }
     if !is_held(address) {
@@ -138,8 +139,4 @@ pub fn relieve() -> Result<bool> {
 /// Reports a free that was refused, if blocks are tracked.
 pub fn refused(address: Address) {
     checked::findings::explain_bad_free(address);
-}
-
-pub fn context_ended() {
-    Runtime::started().map(Runtime::living_pools);
 }

@@ -6,7 +6,6 @@ use crate::error::Result;
 use crate::log::report;
 use crate::units::Bytes;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 const COLUMNS: [&str; 3] = ["cache, live", "cache, idle", "arena, live"];
 
@@ -28,9 +27,7 @@ pub fn print(device: Option<DeviceId>) -> Result<()> {
     let mut histogram = Histogram::default();
     for pools in runtime.living_pools().iter().filter(|pools| pools.context.device == device) {
         blocks::for_each(|entry| {
-            if entry.kind() == Kind::Device
-                && entry.context().is_some_and(|own| Arc::ptr_eq(own, &pools.context))
-            {
+            if entry.kind() == Kind::Device && entry.is_in(&pools.context) {
                 histogram.add(0, entry.span().len);
             }
         });

@@ -32,7 +32,6 @@ struct Stats {
     struct_size: usize,
     before: [u64; 5],
     peak_held_bytes: u64,
-    after: [u64; 10],
 }
 
 type Malloc = extern "C" fn(&mut Pointer, usize) -> Status;

@@ -51,16 +51,12 @@ impl Cuda {
     }
 
     fn numa_node(&self, device: DeviceId) -> Option<u32> {
-        let read = |attribute: sys::CUdevice_attribute| {
-            let mut value = 0;
-            call!(self, cuDeviceGetAttribute(&mut value, attribute as _, device.0)).ok().map(|()| value)
-        };
         let [domain, bus, slot] = [
             CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID,
             CU_DEVICE_ATTRIBUTE_PCI_BUS_ID,
             CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID,
         ]
-        .map(read);
+        .map(|attribute| self.attribute(device, attribute).ok());
         let path = format!("/sys/bus/pci/devices/{:04x}:{:02x}:{:02x}.0/numa_node", domain?, bus?, slot?);
         std::fs::read_to_string(path).ok()?.trim().parse().ok()
     }

@@ -7,7 +7,7 @@ use crate::debug::tracker::{self, Record};
 use crate::debug::{SETTINGS, report_bug};
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::report;
-use crate::runtime::{Kind, Runtime, inspect};
+use crate::runtime::{Kind, Runtime, contexts, inspect};
 use crate::units::{Address, Bytes};
 
 /// How many owners an out-of-memory message names.
@@ -27,7 +27,7 @@ pub fn blocks() -> Result<Vec<Record>> {
     if !is_tracking() {
         fail!(InvalidValue, "blocks are not tracked: set GPUMEM_DEBUG=track before the first allocation");
     }
-    Runtime::started().map(Runtime::living_pools);
+    contexts::retire_ended();
     Ok(tracker::snapshot())
 }
 
