@@ -248,8 +248,8 @@ impl Runtime {
         }
     }
 
-    /// Whether `address` is a block that ended with its context and has not been freed since. Now it has.
-    pub(super) fn free_lost(&self, address: Address) -> bool {
+    /// For a free that has missed: sees to it that the block at `address` is buried, if its context has ended.
+    pub(super) fn bury_if_lost(&self, address: Address) {
         self.living_pools();
         // Another thread may be halfway through retiring the context.
         let _changing = self.contexts.changing.lock();
@@ -259,7 +259,6 @@ impl Runtime {
         if let Some(ended) = owner.filter(|context| context.is_known_ended()) {
             bury(&ended, Vec::new());
         }
-        inspect::block_at(address).is_none() && blocks::take_buried(address)
     }
 }
 

@@ -92,8 +92,11 @@ pub(super) fn free_with(
     let Some(runtime) = Runtime::started() else { return Err(inspect::bad_free(address)) };
     match attempt(runtime) {
         Ok(true) => Ok(()),
-        Ok(false) if runtime.free_lost(address) => Ok(()),
-        Ok(false) => Err(inspect::bad_free(address)),
+        Ok(false) => {
+            runtime.bury_if_lost(address);
+            let buried = inspect::block_at(address).is_none() && blocks::take_buried(address);
+            if buried { Ok(()) } else { Err(inspect::bad_free(address)) }
+        }
         Err(error) => harmless_at_exit(error),
     }
 }

@@ -51,7 +51,7 @@ pub fn free(family: Family, address: Address) -> Result<Outcome> {
     }
     if is_held(address) {
         // The addresses of a block or a context that is gone may be someone else's by now.
-        retire_ended();
+        Runtime::started().inspect(|runtime| runtime.bury_if_lost(address));
         blocks::forget_if_gone(address);
     }
     if !is_held(address) {
