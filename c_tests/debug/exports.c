@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "driver.h"
-#include "gate.h"
 #include "platform.h"
 
 static CUresult export_a_block(const char *modes, CUipcMemHandle *handle) {
@@ -58,6 +57,7 @@ CASE(an_exported_native_block_is_still_native, ON_SIM) {
   CHECK_THAT(native_free(block), ==, 0);
 }
 
+/* The simulator's free always waits, and a driver's does not for such a block. The library's wait is a second free. */
 CASE(a_free_still_waits_after_an_attempt_to_export_a_stream_block, COLD | ON_SIM) {
   setenv("GPUMEM_POOL", "off", 1);
   platform_start();
@@ -69,9 +69,7 @@ CASE(a_free_still_waits_after_an_attempt_to_export_a_stream_block, COLD | ON_SIM
   CUipcMemHandle handle;
   CHECK_THAT(malloc_async(&block, MIB, stream), ==, 0);
   cu.cuIpcGetMemHandle(&handle, (CUdeviceptr)block);
-  gate *closed = gate_close(stream);
-  gate_open_soon(closed);
+  uint64_t before = sim.cusim_calls("cuMemFree_v2");
   CHECK_THAT(plain_free(block), ==, 0);
-  CHECK(!stream_is_busy(stream));
-  gate_join(closed);
+  CHECK_THAT(sim.cusim_calls("cuMemFree_v2") - before, ==, 2);
 }
