@@ -589,7 +589,10 @@ gpumem_status gpumem_arena_release_all(void);
 gpumem_status gpumem_scratch_create(struct gpumem_scratch **scratch, gpumem_stream stream, size_t limit_bytes);
 
 /**
- * As gpumem_malloc_async() on the scope's stream. The scope frees the block; do not free it yourself.
+ * As gpumem_malloc_async() on the scope's stream. The scope frees the block.
+ *
+ * Do not free it yourself. That is not refused, and the scope's own free is then a double free, which takes
+ * whichever block has the address by then.
  *
  * A request beyond the limit gets GPUMEM_ERROR_SCRATCH_LIMIT at once: nothing is flushed, waited for or logged.
  */

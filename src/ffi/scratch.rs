@@ -26,7 +26,10 @@ pub unsafe extern "C" fn gpumem_scratch_create(
     }
 }
 
-/// As gpumem_malloc_async() on the scope's stream. The scope frees the block; do not free it yourself.
+/// As gpumem_malloc_async() on the scope's stream. The scope frees the block.
+///
+/// Do not free it yourself. That is not refused, and the scope's own free is then a double free, which takes
+/// whichever block has the address by then.
 ///
 /// A request beyond the limit gets GPUMEM_ERROR_SCRATCH_LIMIT at once: nothing is flushed, waited for or logged.
 #[unsafe(no_mangle)]
