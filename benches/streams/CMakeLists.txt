@@ -5,15 +5,7 @@ project(gpumem_several_streams LANGUAGES CXX)
 
 set(GPUMEM_SIM_LIBRARY "" CACHE FILEPATH "libcuda_sim.so; turns on streams_sim")
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CUDA_STANDARD 17)
-set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
-add_compile_options(
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+include(../compiler_settings.cmake)
 
 find_package(gpumem REQUIRED)
 find_package(Threads REQUIRED)
@@ -25,9 +17,6 @@ target_link_libraries(workloads PUBLIC gpumem::gpumem Threads::Threads)
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    set(CMAKE_CUDA_ARCHITECTURES native)
-  endif()
   enable_language(CUDA)
   add_executable(streams_gpu device_gpu.cu)
   target_link_libraries(streams_gpu PRIVATE workloads)
