@@ -25,6 +25,15 @@ have() { command -v "$1" >/dev/null; }
 # Prints the comment at the top of the running script.
 usage() { sed -n '2,/^[^#]/s/^# \?//p' "$0"; }
 
+# expect_no_arguments "$@": for a script that takes only --help.
+expect_no_arguments() {
+  case $#:${1-} in
+    0:) ;;
+    1:-h | 1:--help) usage && exit ;;
+    *) die "expected no arguments; see scripts/${0##*/} --help" ;;
+  esac
+}
+
 # cmake_build SOURCE_DIR BUILD_DIR [CMAKE_ARGUMENT...]
 cmake_build() {
   cmake -G Ninja -S "$1" -B "$2" --log-level=WARNING "${@:3}"
