@@ -6,19 +6,13 @@ use super::{Out, put, put_text, required};
 use crate::config::ComputeMode;
 use crate::error::{Status, require, valid};
 
-const MULTIPROCESSOR_COUNT: i32 = 16;
-const INTEGRATED: i32 = 18;
-const CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM: i32 = 91;
 const COMPUTE_MODE: i32 = 20;
-const UNIFIED_ADDRESSING: i32 = 41;
 const COMPUTE_CAPABILITY_MAJOR: i32 = 75;
 const COMPUTE_CAPABILITY_MINOR: i32 = 76;
-const MANAGED_MEMORY: i32 = 83;
-const CONCURRENT_MANAGED_ACCESS: i32 = 89;
+const CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM: i32 = 91;
 const VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED: i32 = 102;
 const GPU_DIRECT_RDMA_WITH_VMM_SUPPORTED: i32 = 110;
 const MEMORY_POOLS_SUPPORTED: i32 = 115;
-const GPU_DIRECT_RDMA_SUPPORTED: i32 = 116;
 
 driver_calls! { call;
     (2000) fn cuInit(flags: u32) {
@@ -56,8 +50,7 @@ driver_calls! { call;
             }),
             VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED => Ok(call.config.has_vmm.into()),
             MEMORY_POOLS_SUPPORTED => Ok(call.config.has_pools.into()),
-            MULTIPROCESSOR_COUNT | UNIFIED_ADDRESSING | MANAGED_MEMORY | CONCURRENT_MANAGED_ACCESS => Ok(1),
-            INTEGRATED | GPU_DIRECT_RDMA_WITH_VMM_SUPPORTED | GPU_DIRECT_RDMA_SUPPORTED => Ok(0),
+            GPU_DIRECT_RDMA_WITH_VMM_SUPPORTED => Ok(0),
             CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM => Ok(1),
             COMPUTE_CAPABILITY_MAJOR => Ok(8),
             COMPUTE_CAPABILITY_MINOR => Ok(0),
@@ -75,9 +68,5 @@ driver_calls! { call;
 
     (3020) fn cuDeviceTotalMem_v2(bytes: Out<u64>, device: i32) {
         put(bytes, || Ok(call.memory.budgets[call.device_index(device)?].capacity))
-    }
-
-    (4000) fn cuDeviceCanAccessPeer(can: Out<i32>, device: i32, peer: i32) {
-        put(can, || Ok((call.device_index(device)? != call.device_index(peer)?).into()))
     }
 }

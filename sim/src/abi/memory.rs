@@ -23,6 +23,18 @@ const NO_DEVICE: u64 = -2_i64 as u64;
 /// Unified addressing maps all pinned memory, asked or not.
 const HOST_DEVICEMAP: u32 = 2;
 
+/// As `put`, for a block of device memory: the driver writes NULL when it runs out.
+fn put_block(out: Out<u64>, start: impl FnOnce() -> Result<u64>) -> Result {
+    let out = required(out)?;
+    match start() {
+        Err(Status::OUT_OF_MEMORY) => {
+            *out = 0;
+            Err(Status::OUT_OF_MEMORY)
+        }
+        result => result.map(|start| *out = start),
+    }
+}
+
 fn allocate(call: &mut Call, bytes: u64, kind: Kind) -> Result<&mut Region> {
     let owner = call.current()?;
     call.check_capture_mode()?;
@@ -87,7 +99,7 @@ driver_calls! { call;
     }
 
     (3020) fn cuMemAlloc_v2(start: Out<u64>, bytes: u64) {
-        super::put_block(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
+        put_block(start, || Ok(allocate(call, bytes, Kind::Device)?.start))
     }
 
     // The 32-bit ABI, which works only in the contexts of its own time.
@@ -102,7 +114,7 @@ driver_calls! { call;
         valid(matches!(element, 4 | 8 | 16))?;
         let padded = row_bytes.checked_next_multiple_of(SMALL_ALIGNMENT).ok_or(Status::OUT_OF_MEMORY)?;
         *required(pitch)? = padded;
-        super::put_block(start, || Ok(allocate(call, padded.saturating_mul(rows), Kind::Device)?.start))
+        put_block(start, || Ok(allocate(call, padded.saturating_mul(rows), Kind::Device)?.start))
     }
 
     (6000) fn cuMemAllocManaged(start: Out<u64>, bytes: u64, flags: u32) {

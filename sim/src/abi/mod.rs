@@ -82,18 +82,6 @@ fn required<T>(pointer: Option<T>) -> Result<T> {
     pointer.ok_or(Status::INVALID_VALUE)
 }
 
-/// As `put`, for a block of device memory: the driver writes NULL when it runs out.
-fn put_block(out: Out<u64>, start: impl FnOnce() -> Result<u64>) -> Result {
-    let out = required(out)?;
-    match start() {
-        Err(Status::OUT_OF_MEMORY) => {
-            *out = 0;
-            Err(Status::OUT_OF_MEMORY)
-        }
-        result => result.map(|start| *out = start),
-    }
-}
-
 /// Sets a result parameter. `value` is not computed, so nothing is created, if the parameter is NULL.
 fn put<T>(out: Out<T>, value: impl FnOnce() -> Result<T>) -> Result {
     let out = required(out)?;

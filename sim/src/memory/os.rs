@@ -101,7 +101,7 @@ pub fn is_mapped(address: u64, bytes: u64) -> bool {
 }
 
 /// Takes a file's advisory lock, unless someone has it. Closing the file gives it back.
-pub fn try_lock(file: &impl std::os::fd::AsRawFd) -> bool {
+pub fn try_lock(file: &File) -> bool {
     // SAFETY: the descriptor is open, and the call touches no memory.
     unsafe { libc::flock(file.as_raw_fd(), libc::LOCK_EX | libc::LOCK_NB) == 0 }
 }
