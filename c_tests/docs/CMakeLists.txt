@@ -1,4 +1,4 @@
-# The code in README.md and docs/. A new snippet needs a marker in a file of contexts/: see snippets.py.
+# The code and names in README.md and docs/. A new snippet needs a marker in contexts/: see snippets.py.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(FORTRAN NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
 find_program(CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
@@ -48,3 +48,8 @@ add_context(subdirectory.cmake cmake ${cmake} NEEDS CARGO)
 add_context(fetched.cmake cmake ${cmake} "-DFETCHCONTENT_SOURCE_DIR_GPUMEM=${root}" NEEDS CARGO)
 
 add_docs_test(every_snippet_is_covered ${check} covered ${contexts})
+
+# The pages whose names are all the headers' or options. The others also name CMake's or Fortran's.
+set(pages api command devices frameworks hooks migration options preload report robustness traces)
+list(TRANSFORM pages REPLACE ".+" "${root}/docs/\\0.md")
+add_docs_test(names_exist Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/names_exist.py" ${pages})

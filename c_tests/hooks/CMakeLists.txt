@@ -1,4 +1,4 @@
-# Scratch scopes, custom pools and managers, locks and callbacks, with their examples and the migration page.
+# Scratch scopes, custom pools and managers, locks and callbacks, with their examples.
 add_library(hooks OBJECT
   ../conformance/blocks.c devices.c dimensions.c journal.c ledger.c locks.c log.c managers.c out_of_memory.c
   pools.c scratch.c together.c tuning.c)
@@ -14,12 +14,11 @@ add_suite_run(hooks sim VARIANT arena ENVIRONMENT GPUMEM_POOL=arena)
 add_suite_run(hooks sim VARIANT off ENVIRONMENT GPUMEM_POOL=off)
 add_suite_run(hooks gpu)
 
-set(root "${PROJECT_SOURCE_DIR}/..")
 set(host_environment GPUMEM_GPU=no)
 set(sim_environment GPUMEM_GPU=yes "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
 set(gpu_environment GPUMEM_GPU=yes)
 foreach(example scratch custom_manager)
-  add_executable(example_${example} "${root}/examples/${example}.c")
+  add_executable(example_${example} ../../examples/${example}.c)
   target_link_libraries(example_${example} PRIVATE gpumem::gpumem)
   foreach(platform host sim gpu)
     if(TARGET platform_${platform})
@@ -32,8 +31,3 @@ foreach(example scratch custom_manager)
     set_tests_properties(gpu/examples/${example} PROPERTIES SKIP_REGULAR_EXPRESSION GPUMEM_ERROR_NO_GPU)
   endif()
 endforeach()
-
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME host/docs/names_exist COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/names_exist.py"
-  "${root}/docs/migration.md" "${root}/docs/hooks.md")
-set_tests_properties(host/docs/names_exist PROPERTIES LABELS "host;hooks")
