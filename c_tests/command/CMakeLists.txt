@@ -14,7 +14,7 @@ add_command_test(host signals)
 add_command_test(host replay.Replay GPUMEM_GPU=no)
 add_command_test(host replay.Host)
 add_command_test(gpu replay.Gpu)
-set_tests_properties(gpu/command/replay.Gpu PROPERTIES LABELS "gpu;debug" SKIP_REGULAR_EXPRESSION "skipped=1")
+set_tests_properties(gpu/command/replay.Gpu PROPERTIES SKIP_REGULAR_EXPRESSION "skipped=1")
 
 add_executable(label_memory ../../examples/label_memory.c)
 target_link_libraries(label_memory PRIVATE gpumem::gpumem)

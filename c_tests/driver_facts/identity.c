@@ -1,6 +1,4 @@
 /* How streams, contexts and allocations can be told apart when their handles are reused. */
-#include <stdio.h>
-
 #include "driver.h"
 #include "platform.h"
 
@@ -83,16 +81,8 @@ CASE(a_reset_keeps_the_context_handle_and_changes_context_and_buffer_ids, ON_DRI
   uint64_t old_buffer = buffer_id((void *)block), buffer = 0;
 
   platform_reset();
-  CUdevice device = -1;
-  CUresult device_result = cu.cuCtxGetDevice(&device), id_result = cu.cuCtxGetId(context, &id);
-  CUresult buffer_result = cu.cuPointerGetAttribute(&buffer, CU_POINTER_ATTRIBUTE_BUFFER_ID, block);
-  fprintf(stderr,
-          "after a reset: the context is %s; cuCtxGetDevice gives %d (device %d), cuCtxGetId %d, "
-          "cuPointerGetAttribute %d\n",
-          current_context() == context ? "still current" : "not current", device_result, device, id_result,
-          buffer_result);
-  CHECK_THAT(id_result, ==, CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  CHECK(buffer_result != CUDA_SUCCESS);
+  CHECK_THAT(cu.cuCtxGetId(context, &id), ==, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  CHECK(cu.cuPointerGetAttribute(&buffer, CU_POINTER_ATTRIBUTE_BUFFER_ID, block) != CUDA_SUCCESS);
 
   platform_start();
   CHECK(current_context() == context);

@@ -8,15 +8,15 @@
 #define DRIVER_FUNCTIONS(X)                                                                                 \
   X(cuInit) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxReset_v2) X(cuCtxCreate_v2) X(cuCtxDestroy_v2)  \
   X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxGetDevice) X(cuCtxGetId) X(cuCtxSynchronize)                 \
-  X(cuMemGetInfo_v2) X(cuMemHostGetFlags) X(cuMemAlloc_v2) X(cuMemFree_v2) X(cuMemHostAlloc) X(cuMemFreeHost)                    \
-  X(cuMemAllocManaged) X(cuMemGetAddressRange_v2) X(cuPointerGetAttribute) X(cuIpcGetMemHandle)             \
-  X(cuIpcOpenMemHandle_v2) X(cuIpcCloseMemHandle) X(cuMemAddressReserve) X(cuMemCreate) X(cuMemRelease)     \
-  X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) X(cuStreamCreate) X(cuStreamDestroy_v2) X(cuStreamQuery)      \
-  X(cuStreamSynchronize) X(cuStreamGetId) X(cuStreamGetCtx) X(cuStreamWaitEvent) X(cuEventCreate)           \
-  X(cuEventDestroy_v2) X(cuEventRecord) X(cuEventQuery) X(cuThreadExchangeStreamCaptureMode)                \
-  X(cuStreamBeginCapture_v2) X(cuStreamEndCapture) X(cuStreamIsCapturing) X(cuStreamGetCaptureInfo_v2)      \
-  X(cuGraphInstantiateWithFlags) X(cuGraphLaunch) X(cuGraphExecDestroy) X(cuGraphDestroy)                   \
-  X(cuUserObjectCreate) X(cuGraphRetainUserObject)
+  X(cuMemGetInfo_v2) X(cuMemHostGetFlags) X(cuMemAlloc_v2) X(cuMemFree_v2) X(cuMemHostAlloc)                \
+  X(cuMemFreeHost) X(cuMemAllocManaged) X(cuMemGetAddressRange_v2) X(cuPointerGetAttribute)                 \
+  X(cuIpcGetMemHandle) X(cuIpcOpenMemHandle_v2) X(cuIpcCloseMemHandle) X(cuMemAddressReserve)               \
+  X(cuMemCreate) X(cuMemRelease) X(cuMemMap) X(cuMemUnmap) X(cuMemSetAccess) X(cuStreamCreate)              \
+  X(cuStreamDestroy_v2) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamGetId) X(cuStreamGetCtx)          \
+  X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy_v2) X(cuEventRecord) X(cuEventQuery)               \
+  X(cuThreadExchangeStreamCaptureMode) X(cuStreamBeginCapture_v2) X(cuStreamEndCapture)                     \
+  X(cuStreamIsCapturing) X(cuStreamGetCaptureInfo_v2) X(cuGraphInstantiateWithFlags) X(cuGraphLaunch)       \
+  X(cuGraphExecDestroy) X(cuGraphDestroy) X(cuUserObjectCreate) X(cuGraphRetainUserObject)
 
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \

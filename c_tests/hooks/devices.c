@@ -22,7 +22,7 @@ SHARED_CASE(a_shutdown_gives_back_idle_memory_and_spares_live_blocks, ANYWHERE) 
     void *live[7];
     for (size_t i = 0; i < COUNT_OF(live); i++) live[i] = allocate(each, MIB, stream);
     FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_device_shutdown(0));
-    CHECK_MENTIONS(gpumem_last_error(), "7");
+    CHECK_MENTIONS(gpumem_last_error(), "7 live blocks");
     for (size_t i = 0; i < COUNT_OF(live); i++) {
       check_usable(each, live[i], MIB, stream);
       release(each, live[i], stream);
