@@ -52,7 +52,7 @@ class Suite:
 
 SUITES = {
     "main": Suite(MAIN_ROWS, (ASYNC, ARENA, PLAIN, *PEERS)),
-    "floor": Suite(("one_block",), FLOORS),
+    "floor": Suite(("one_block", "threads_8"), FLOORS),
     "scaling": Suite(("threads_1", "small_1k", "small_1m"), (ASYNC, ARENA)),
     "pinned": Suite(("pinned_4k", "pinned_64m", "first_1g"), (PINNED, "cudaHostAlloc")),
     "debug": Suite(("one_block", "live_1k"), (BASELINE, ASYNC, TRACED)),

@@ -174,10 +174,6 @@ impl Driver for Host {
     }
 
     /// A handle is never read here: it only tells streams apart.
-    fn running_stream_id(&self, stream: Stream) -> Option<StreamId> {
-        Some(StreamId(stream.0 as u64))
-    }
-
     fn stream_state(&self, stream: Stream) -> Result<StreamState> {
         Ok(StreamState::Running(StreamId(stream.0 as u64)))
     }

@@ -228,8 +228,6 @@ pub trait Driver: Send + Sync {
     /// Does not wait: the caller knows that no work uses the memory.
     fn unmap(&self, mapping: Mapping) -> Refusable<Mapping>;
 
-    /// The id of a stream that is running. This is the warm path's only question.
-    fn running_stream_id(&self, stream: Stream) -> Option<StreamId>;
     fn stream_state(&self, stream: Stream) -> Result<StreamState>;
     fn stream_context(&self, stream: Stream) -> Result<ContextHandle>;
     fn capture_id(&self, stream: Stream) -> Result<CaptureId>;

@@ -128,7 +128,7 @@ pub(super) fn kind_code(kind: Kind) -> gpumem_kind {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gpumem_get_backend(backend: *mut gpumem_backend) -> gpumem_status {
     let find = || {
-        Ok(match Runtime::get()?.backend {
+        Ok(match Runtime::get()?.backend() {
             Backend::Cuda => GPUMEM_BACKEND_CUDA,
             Backend::Host => GPUMEM_BACKEND_HOST,
         })

@@ -82,8 +82,11 @@ impl Heap {
     /// Takes the block that starts at `address` out of the heap, addresses and all.
     pub fn take_block(&mut self, address: Address) -> Option<Placed> {
         self.finish_latest();
-        let id = self.live.remove(&mut self.nodes, address, Epoch::LIVE)?;
-        let block = self.placed(id);
+        let block = self.block_at(address)?;
+        let id = self.live.remove(&mut self.nodes, address)?;
+        if let Some(crowd) = &mut self.crowd {
+            crowd.dismiss(address);
+        }
         self.disown(id);
         Some(block)
     }

@@ -1,12 +1,11 @@
 //! Allocating and freeing within the ranges that a heap owns.
 
 use super::bins::Bins;
+use super::crowd::{CROWD, Crowd};
 use super::live::LiveIndex;
 use super::node::{Epoch, Node, NodeId, Nodes};
-use super::parked::{CROWD, Parked};
 use crate::units::{ALIGNMENT, Address, MAX_BYTES, Span, aligned};
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 
 /// A live block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +19,7 @@ pub struct Placed {
 /// A workspace is taken and given back again and again. Its free is put off until some other call comes, so the next
 /// request of that size gets it with no search, split or merge. Best fit would have chosen the same place.
 #[derive(Clone, Copy)]
-enum Latest {
+pub(super) enum Latest {
     None,
     Live(NodeId, Span),
     Returned(NodeId, Span),
@@ -31,15 +30,17 @@ enum Latest {
 pub struct Heap {
     pub(super) nodes: Nodes,
     pub(super) live: LiveIndex,
-    latest: Latest,
+    pub(super) latest: Latest,
     pub(super) free_bytes: usize,
     /// The epoch that frees are stamped with.
     pub(super) open: Epoch,
     pub(super) unsealed_bytes: usize,
     pub(super) foreign: BTreeMap<Address, NodeId>,
     pub(super) bins: Bins,
-    parked: Parked,
-    granule: Option<NonZeroUsize>,
+    pub(super) crowd: Option<Crowd>,
+    granule: Option<usize>,
+    /// With fewer blocks than this, `live` has room, and there is no crowd and no granule.
+    plain_below: usize,
 }
 
 impl Default for Heap {
@@ -56,8 +57,9 @@ impl Default for Heap {
             unsealed_bytes: 0,
             foreign: BTreeMap::from([(Address(0), everything)]),
             bins: Bins::new(),
-            parked: Parked::new(),
+            crowd: None,
             granule: None,
+            plain_below: 0,
         }
     }
 }
@@ -69,104 +71,55 @@ impl Heap {
         if let Latest::Returned(id, span) = self.latest
             && span.len.wrapping_sub(requested) < ALIGNMENT
         {
+            (self.nodes[id].marked, self.nodes[id].epoch) = (requested, Epoch::LIVE);
             self.latest = Latest::Live(id, span);
-            return Some(self.reissue(id, span, requested));
+            self.count_as_live(span);
+            return Some(span.start);
         }
-        self.allocate_anew(requested)
-    }
-
-    #[inline(always)]
-    fn allocate_anew(&mut self, requested: usize) -> Option<Address> {
         self.finish_latest();
         if requested > MAX_BYTES {
-            return None;
+            None
+        } else if self.live.len() < self.plain_below && self.nodes.has_spare() {
+            self.carve_best(requested)
+        } else {
+            self.allocate_with_care(requested)
         }
-        if self.parked.len() > 0
-            && let Some(address) = self.unpark(requested)
-        {
-            return Some(address);
-        }
-        if self.granule.is_some() {
-            return self.carve_for_remapping(self.bins.find(&self.nodes, aligned(requested))?, requested);
-        }
-        if self.reserve() { self.carve_best(requested) } else { None }
+    }
+
+    #[inline(never)]
+    fn allocate_with_care(&mut self, requested: usize) -> Option<Address> {
+        self.unpark(requested)
+            .or_else(|| self.place(self.bins.find(&self.nodes, aligned(requested))?, requested))
     }
 
     /// As `allocate`, but finds room if there is any. Worth its time when the alternative is to grow.
     pub fn allocate_thoroughly(&mut self, requested: usize) -> Option<Address> {
         self.finish_frees();
-        let extent = self.bins.find_thoroughly(&self.nodes, aligned(requested))?;
-        self.carve_for_remapping(extent, requested)
+        self.place(self.bins.find_thoroughly(&self.nodes, aligned(requested))?, requested)
     }
 
-    /// With a granule, the heap gives up some speed to leave holes that can be unmapped. It parks nothing, and a block
-    /// of whole granules starts where one does, if its extent has room for that.
-    pub fn set_granule(&mut self, granule: Option<usize>) {
-        self.granule = granule.and_then(NonZeroUsize::new);
-    }
-
+    /// Carves a block in any state of the heap. `None` without the host memory for it.
     #[inline(never)]
-    fn carve_for_remapping(&mut self, extent: NodeId, requested: usize) -> Option<Address> {
-        self.reserve().then_some(())?;
-        let (whole, len) = (self.nodes[extent].span, aligned(requested));
-        let granule = self.granule.filter(|&granule| len % granule == 0).map_or(1, NonZeroUsize::get);
-        let skipped = whole.start.0.next_multiple_of(granule) - whole.start.0;
-        if skipped == 0 || whole.len < skipped + len {
-            return Some(self.carve(extent, requested));
-        }
-        let span = whole.skip(skipped).first(len);
-        self.take_free(&self.extent(extent), span);
-        self.add_block(Placed { span, requested });
-        Some(span.start)
-    }
-
-    /// Gets the host memory for one more block. False if there is none to be had.
-    #[inline(always)]
-    fn reserve(&mut self) -> bool {
+    fn place(&mut self, extent: NodeId, requested: usize) -> Option<Address> {
         self.live.reserve(&mut self.nodes);
-        self.nodes.reserve()
+        self.nodes.reserve().then_some(())?;
+        if let Some(granule) = self.granule {
+            return Some(self.carve_aligned(extent, requested, granule));
+        }
+        self.make_room_in_crowd();
+        let start = self.carve(extent, requested);
+        self.plain_below = self.live.capacity().min(CROWD);
+        if let Some(crowd) = &mut self.crowd {
+            crowd.admit(Placed { span: Span { start, len: aligned(requested) }, requested });
+            (self.latest, self.plain_below) = (Latest::None, 0);
+        }
+        Some(start)
     }
 
-    /// This and `merge` call nothing, which lets the compiler keep the tables' addresses in registers.
-    #[inline(never)]
-    fn carve_best(&mut self, requested: usize) -> Option<Address> {
-        let extent = self.bins.find(&self.nodes, aligned(requested))?;
-        Some(self.carve(extent, requested))
-    }
-
-    /// Makes the low end of a free extent a live block. Call `reserve` first.
-    #[inline(always)]
-    fn carve(&mut self, extent: NodeId, requested: usize) -> Address {
-        let len = aligned(requested);
-        let node = &mut self.nodes[extent];
-        let (Span { start, len: whole }, below, marked) = (node.span, node.below, node.marked);
-        self.free_bytes -= len;
-        self.unsealed_bytes -= if node.epoch == self.open { marked.min(len) } else { 0 };
-
-        let span = Span { start, len };
-        let block = if whole == len {
-            (node.marked, node.epoch) = (requested, Epoch::LIVE);
-            self.bins.remove(&mut self.nodes, extent);
-            extent
-        } else {
-            node.marked = marked.saturating_sub(len);
-            self.bins.resize(&mut self.nodes, extent, Span { start: start + len, len: whole - len });
-            self.nodes.insert_reserved(
-                below,
-                Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
-                extent,
-            )
-        };
-        self.latest = Latest::Live(block, span);
-        self.live.insert(&mut self.nodes, block, start);
-        start
-    }
-
-    #[inline(never)]
-    fn unpark(&mut self, requested: usize) -> Option<Address> {
-        self.parked
-            .pop(&self.nodes, aligned(requested))
-            .map(|id| self.reissue(id, self.nodes[id].span, requested))
+    /// Makes the heap give up some speed, for good, to leave holes that can be unmapped in units of `granule`.
+    pub fn pack_for(&mut self, granule: usize) {
+        self.disperse_crowd();
+        (self.granule, self.plain_below) = (Some(granule), 0);
     }
 
     /// Frees the block that starts at `address` in the open epoch, and returns the bytes it was asked for.
@@ -175,147 +128,68 @@ impl Heap {
         if let Latest::Live(id, span) = self.latest
             && span.start == address
         {
+            self.nodes[id].epoch = Epoch::RETURNED;
             self.latest = Latest::Returned(id, span);
-            return Some(self.put_off(id, span));
+            self.count_as_free(span);
+            return Some(self.nodes[id].marked);
         }
         self.finish_latest();
-        if self.live.len() >= CROWD { self.park(address) } else { self.merge(address, Epoch::LIVE) }
+        if self.crowd.is_some() { self.free_in_crowd(address) } else { self.merge(address) }
     }
 
-    #[inline(never)]
-    fn park(&mut self, address: Address) -> Option<usize> {
-        let id = self.live_node(address)?;
-        if self.granule.is_none() && self.parked.push(&mut self.nodes, id) {
-            Some(self.put_off(id, self.nodes[id].span))
-        } else {
-            self.merge(address, Epoch::LIVE)
-        }
-    }
-
-    /// Makes the block at `address` a free extent, if it is in the given state.
-    #[inline(never)]
-    fn merge(&mut self, address: Address, state: Epoch) -> Option<usize> {
-        let block = self.live.remove(&mut self.nodes, address, state)?;
-        let requested = self.nodes[block].marked;
-        self.make_free(block);
-        Some(requested)
-    }
-
-    /// Counts a block as free without merging it, and returns the bytes it was asked for.
+    /// For a block whose merging is put off.
     #[inline(always)]
-    fn put_off(&mut self, id: NodeId, span: Span) -> usize {
-        let node = &mut self.nodes[id];
-        node.epoch = Epoch::RETURNED;
-        self.free_bytes += span.len;
-        self.unsealed_bytes += span.len;
-        node.marked
+    pub(super) fn count_as_free(&mut self, block: Span) {
+        self.free_bytes += block.len;
+        self.unsealed_bytes += block.len;
     }
 
-    /// Undoes `put_off`.
     #[inline(always)]
-    fn reissue(&mut self, id: NodeId, span: Span, requested: usize) -> Address {
-        let node = &mut self.nodes[id];
-        (node.marked, node.epoch) = (requested, Epoch::LIVE);
-        self.free_bytes -= span.len;
-        self.unsealed_bytes -= span.len;
-        span.start
-    }
-
-    /// Completes a free that was put off.
-    #[inline(always)]
-    fn finish(&mut self, span: Span) {
-        self.free_bytes -= span.len;
-        self.unsealed_bytes -= span.len;
-        self.merge(span.start, Epoch::RETURNED);
+    pub(super) fn count_as_live(&mut self, block: Span) {
+        self.free_bytes -= block.len;
+        self.unsealed_bytes -= block.len;
     }
 
     #[inline(always)]
     pub(super) fn finish_latest(&mut self) {
         if let Latest::Returned(_, span) = std::mem::replace(&mut self.latest, Latest::None) {
-            self.finish(span);
+            self.count_as_live(span);
+            self.merge(span.start);
         }
     }
 
     /// Completes every free that was put off. Whatever ages free memory, or needs all of it, does this first.
     pub(super) fn finish_frees(&mut self) {
         self.finish_latest();
-        if self.parked.len() > 0 {
-            for mut id in self.parked.take_all() {
-                while id != NodeId::NONE {
-                    let Node { span, prev, .. } = self.nodes[id];
-                    self.finish(span);
-                    id = prev;
-                }
-            }
-        }
-    }
-
-    /// Turns a node that is in no list into a free extent of the open epoch, merged with its free neighbours.
-    /// Returns the merged extent.
-    #[inline(always)]
-    pub(super) fn make_free(&mut self, id: NodeId) -> NodeId {
-        let Node { mut span, mut below, above, .. } = self.nodes[id];
-        self.free_bytes += span.len;
-        self.unsealed_bytes += span.len;
-        let (low, high) = (&self.nodes[below], self.nodes[above]);
-        if low.is_free() {
-            // Only an extent's low end can be newer than the rest, so all of this one becomes new.
-            self.unsealed_bytes += low.span.len - self.unsealed(low);
-            span = Span { start: low.span.start, len: low.span.len + span.len };
-            let absorbed = std::mem::replace(&mut below, low.below);
-            self.bins.remove(&mut self.nodes, absorbed);
-            self.nodes.recycle(absorbed);
-        }
-        // The extent above takes the rest over, since a large one can often stay in its bin.
-        let (home, marked) = if high.is_free() {
-            self.nodes.recycle(id);
-            self.bins.resize(&mut self.nodes, above, Span { len: span.len + high.span.len, ..span });
-            (above, span.len + self.unsealed(&high))
-        } else {
-            self.bins.insert(&mut self.nodes, id, span);
-            (id, span.len)
-        };
-        let node = &mut self.nodes[home];
-        (node.marked, node.epoch, node.below) = (marked, self.open, below);
-        self.nodes[below].above = home;
-        home
-    }
-
-    #[inline]
-    pub(super) fn unsealed(&self, node: &Node) -> usize {
-        if node.epoch == self.open { node.marked } else { 0 }
+        self.merge_parked();
     }
 
     /// The block that starts at `address`.
     pub fn block_at(&self, address: Address) -> Option<Placed> {
-        self.live_node(address).map(|id| self.placed(id))
-    }
-
-    #[inline]
-    fn live_node(&self, address: Address) -> Option<NodeId> {
-        self.live.get(&self.nodes, address).filter(|&id| self.nodes[id].epoch == Epoch::LIVE)
+        self.block(self.live.get(&self.nodes, address)?)
     }
 
     /// The block that contains `address`. This walks the heap.
     pub fn block_around(&self, address: Address) -> Option<Placed> {
         let (_, &gap) = self.foreign.range(..=address).next_back()?;
-        let id = self.nodes.upwards(gap).find(|&id| self.nodes[id].span.contains(address))?;
-        (self.nodes[id].epoch == Epoch::LIVE).then(|| self.placed(id))
+        self.block(self.nodes.upwards(gap).find(|&id| self.nodes[id].span.contains(address))?)
     }
 
     /// Every live block, by address.
     pub fn blocks(&self) -> impl Iterator<Item = Placed> {
-        let all = self.nodes.upwards(self.foreign[&Address(0)]);
-        all.filter(|&id| self.nodes[id].epoch == Epoch::LIVE).map(|id| self.placed(id))
+        self.nodes.upwards(self.foreign[&Address(0)]).filter_map(|id| self.block(id))
     }
 
-    pub(super) fn placed(&self, id: NodeId) -> Placed {
-        Placed { span: self.nodes[id].span, requested: self.nodes[id].marked }
+    fn block(&self, id: NodeId) -> Option<Placed> {
+        let Node { span, marked: requested, epoch, .. } = self.nodes[id];
+        let block = (epoch == Epoch::LIVE).then_some(Placed { span, requested })?;
+        self.crowd.as_ref().map_or(Some(block), |crowd| crowd.amend(block))
     }
 
     #[inline]
     pub fn block_count(&self) -> usize {
-        self.live.len() - self.parked.len() - usize::from(matches!(self.latest, Latest::Returned(..)))
+        let parked = self.crowd.as_ref().map_or(0, Crowd::parked_blocks);
+        self.live.len() - parked - usize::from(matches!(self.latest, Latest::Returned(..)))
     }
 
     #[inline]

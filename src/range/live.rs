@@ -1,12 +1,19 @@
 //! Live blocks by address: a hash table chained through the nodes, so that it costs only its buckets.
 
-use super::node::{Epoch, NodeId, Nodes};
+use super::node::{NodeId, Nodes};
 use crate::units::Address;
 
 const FIRST_BUCKETS: usize = 64;
 
 /// Buckets for each block, at least. A collision costs a mispredicted branch and maybe a cache miss.
 const SPARSENESS: usize = 4;
+
+/// A hash whose low 32 bits are all good.
+#[inline]
+pub(super) fn scatter(address: Address) -> usize {
+    const GOLDEN_RATIO: usize = 0x9e37_79b9_7f4a_7c15;
+    (address.0 >> 9).wrapping_mul(GOLDEN_RATIO) >> 32
+}
 
 pub(super) struct LiveIndex {
     buckets: Vec<NodeId>,
@@ -24,14 +31,16 @@ impl LiveIndex {
 
     #[inline]
     fn bucket(&self, address: Address) -> usize {
-        const GOLDEN_RATIO: usize = 0x9e37_79b9_7f4a_7c15;
-        ((address.0 >> 9).wrapping_mul(GOLDEN_RATIO) >> 32) & (self.buckets.len() - 1)
+        scatter(address) & (self.buckets.len() - 1)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.buckets.len() / SPARSENESS
     }
 
     /// Keeps the table sparse enough for one more block.
-    #[inline]
     pub fn reserve(&mut self, nodes: &mut Nodes) {
-        if self.len * SPARSENESS >= self.buckets.len() {
+        if self.len >= self.capacity() {
             self.grow(nodes);
         }
     }
@@ -48,15 +57,14 @@ impl LiveIndex {
         nodes.chain(self.buckets[self.bucket(address)]).find(|&id| nodes[id].span.start == address)
     }
 
-    /// Takes out the block at `address`, if it is in the given state.
     #[inline(always)]
-    pub fn remove(&mut self, nodes: &mut Nodes, address: Address, state: Epoch) -> Option<NodeId> {
+    pub fn remove(&mut self, nodes: &mut Nodes, address: Address) -> Option<NodeId> {
         let bucket = self.bucket(address);
         let (mut prev, mut id) = (NodeId::NONE, self.buckets[bucket]);
-        while nodes[id].span.start != address && id != NodeId::NONE {
+        while id != NodeId::NONE && nodes[id].span.start != address {
             (prev, id) = (id, nodes[id].next);
         }
-        if nodes[id].epoch != state {
+        if id == NodeId::NONE {
             return None;
         }
         let next = nodes[id].next;

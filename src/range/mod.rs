@@ -7,13 +7,16 @@
 #![forbid(unsafe_code)]
 
 mod bins;
+mod crowd;
 mod exchange;
 mod heap;
 mod live;
 mod node;
 mod parked;
+mod sizes;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod window;
 
 pub use exchange::{Extent, Freshness};

@@ -66,9 +66,13 @@ impl Nodes {
     }
 
     /// Makes sure that the next insertion needs no host memory. False if there is none to be had.
-    #[inline]
     pub fn reserve(&mut self) -> bool {
-        self.spare != NodeId::NONE || self.grow()
+        self.has_spare() || self.grow()
+    }
+
+    #[inline]
+    pub fn has_spare(&self) -> bool {
+        self.spare != NodeId::NONE
     }
 
     /// The margin is for the slow paths, which insert without asking.
@@ -85,7 +89,7 @@ impl Nodes {
 
     /// Stores `node` between two nodes that are neighbours by address.
     pub fn insert(&mut self, below: NodeId, node: Node, above: NodeId) -> NodeId {
-        if self.spare == NodeId::NONE {
+        if !self.has_spare() {
             self.add_spare();
         }
         self.insert_reserved(below, node, above)

@@ -1,8 +1,9 @@
 //! Seeded property tests against an oracle that knows the state of every unit.
 
 use super::bins::bin_of;
+use super::crowd::CROWD;
 use super::node::Node;
-use super::parked::{CROWD, SLACK};
+use super::parked::SLACK;
 use super::*;
 use crate::units::{ALIGNMENT, Address, MAX_BYTES, Span, aligned};
 
@@ -227,6 +228,36 @@ fn a_crowded_heap_matches_the_oracle() {
 }
 
 #[test]
+fn blocks_keep_their_sizes_as_a_crowd_grows_and_disperses() {
+    for by_shortage in [false, true] {
+        let mut rng = fastrand::Rng::with_seed(0);
+        let (mut heap, mut oracle, mut blocks) = crowded_heap(&mut rng);
+        heap.add_free(span_of(3 * CROWD, 2 * CROWD), Freshness::Settled);
+        oracle.0.resize(5 * CROWD, Unit::Free(Epoch::SETTLED));
+        for step in 0..3 * CROWD {
+            if step % 4 == 0 {
+                let block = blocks.swap_remove(rng.usize(..blocks.len()));
+                assert_eq!(heap.free(block.span.start), Some(block.requested));
+                oracle.units(block.span).fill(Unit::Free(heap.open_epoch()));
+            } else {
+                blocks.push(admit(&mut heap, &mut oracle, rng.usize(..ALIGNMENT)));
+            }
+        }
+        let leaving = blocks.pop().unwrap();
+        assert_eq!(heap.take_block(leaving.span.start), Some(leaving));
+        assert_eq!(heap.free(leaving.span.start), None);
+        if by_shortage {
+            heap.pack_for(ALIGNMENT);
+        }
+        assert_eq!(heap.crowd.is_none(), by_shortage);
+        rng.shuffle(&mut blocks);
+        blocks.iter().for_each(|block| assert_eq!(heap.free(block.span.start), Some(block.requested)));
+        assert!(heap.crowd.is_none());
+        assert_eq!((heap.block_count(), heap.free_bytes()), (0, 5 * CROWD * ALIGNMENT - leaving.span.len));
+    }
+}
+
+#[test]
 fn parked_blocks_are_merged_before_a_request_fails() {
     let (mut heap, _, blocks) = crowded_heap(&mut fastrand::Rng::with_seed(0));
     heap.allocate(heap.free_bytes()).unwrap();
@@ -241,7 +272,7 @@ fn with_a_granule_whole_ones_are_aligned_where_there_is_room() {
     let place = |free_units, units| {
         let mut heap = Heap::default();
         heap.add_free(span_of(1, free_units), Freshness::Settled);
-        heap.set_granule(Some(4 * ALIGNMENT));
+        heap.pack_for(4 * ALIGNMENT);
         let address = heap.allocate(units * ALIGNMENT).unwrap();
         assert_eq!(heap.free(address), Some(units * ALIGNMENT));
         assert_eq!(heap.allocate_thoroughly(free_units * ALIGNMENT), Some(BASE + ALIGNMENT));

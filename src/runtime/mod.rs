@@ -49,7 +49,8 @@ pub enum Backend {
 
 pub struct Runtime {
     pub driver: &'static dyn Driver,
-    pub backend: Backend,
+    /// The same driver, unless it is the host's.
+    cuda: Option<&'static Cuda>,
     pool: Pool,
     free: Free,
     zero: bool,
@@ -80,8 +81,8 @@ impl Runtime {
         drop(options);
         report::begin();
         // The host backend can be used after a fork, so all of its calls must pass the fork's gate.
-        if checked::settings().is_none() && runtime.backend == Backend::Cuda {
-            stream::UNCHECKED.get_or_init(|| runtime.driver);
+        if let Some(cuda) = runtime.cuda.filter(|_| checked::settings().is_none()) {
+            stream::UNCHECKED.get_or_init(|| cuda);
         }
         Ok(runtime)
     }
@@ -92,20 +93,21 @@ impl Runtime {
     }
 
     fn start(options: &Options, cuda: Option<Result<Cuda>>) -> Result<Self> {
-        let (driver, backend): (&'static dyn Driver, _) = match cuda {
-            None => (&Host, Backend::Host),
-            Some(Ok(cuda)) => (Box::leak(Box::new(cuda)), Backend::Cuda),
+        let cuda: Option<&'static Cuda> = match cuda {
+            None => None,
+            Some(Ok(cuda)) => Some(Box::leak(Box::new(cuda))),
             Some(Err(error)) if options.gpu == Gpu::Optional => {
                 warn(format_args!("{error}, so the host backend serves ordinary memory"));
-                (&Host, Backend::Host)
+                None
             }
             Some(Err(error)) => {
                 fail!(NoGpu, "{error}; set GPUMEM_GPU=optional or no to run on the host backend")
             }
         };
+        let driver = cuda.map_or(&Host as &dyn Driver, |cuda| cuda);
         Ok(Self {
             driver,
-            backend,
+            cuda,
             pool: options.effective_pool(),
             free: options.free,
             zero: options.zero,
@@ -114,6 +116,10 @@ impl Runtime {
             pinned: Arc::new(Account::new(host::physical_bytes(), options.pinned_caps())),
             contexts: Contexts::default(),
         })
+    }
+
+    pub fn backend(&self) -> Backend {
+        if self.cuda.is_some() { Backend::Cuda } else { Backend::Host }
     }
 
     /// The account of a device. This makes no context on it.

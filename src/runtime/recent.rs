@@ -24,9 +24,22 @@ impl<T> Recent<T> {
         key: u64,
         work: impl FnOnce(&T) -> Option<R>,
     ) -> Option<R> {
-        let found = local.try_with(|recent| match &recent.0.try_borrow().ok()?[key as usize % SLOTS] {
-            Some((known, value)) if *known == key => work(value),
-            _ => None,
+        Self::with_key_from(local, || Some(key), work)
+    }
+
+    /// As `with`. The processor finds the thread's table while it works on `key`.
+    #[inline(always)]
+    pub fn with_key_from<R>(
+        local: &'static LocalKey<Self>,
+        key: impl FnOnce() -> Option<u64>,
+        work: impl FnOnce(&T) -> Option<R>,
+    ) -> Option<R> {
+        let found = local.try_with(|recent| {
+            let (slots, key) = (recent.0.try_borrow().ok()?, key()?);
+            slots[key as usize % SLOTS]
+                .as_ref()
+                .filter(|(known, _)| *known == key)
+                .and_then(|(_, value)| work(value))
         });
         found.ok()?
     }

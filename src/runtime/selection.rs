@@ -48,7 +48,7 @@ pub fn select(use_gpu: Option<&str>, policy: Policy) -> Result<Option<DeviceId>>
 
     let _selecting = SELECTING.lock();
     let Some(runtime) = Runtime::started() else { return select_and_start(&wanted, policy) };
-    match (runtime.backend, wanted.gpu) {
+    match (runtime.backend(), wanted.gpu) {
         (Backend::Host, Gpu::Required) => fail!(OptionFixed, "the host backend is in use, and stays so"),
         (Backend::Host, _) => Ok(None),
         (Backend::Cuda, Gpu::Never) => fail!(OptionFixed, "the CUDA backend is in use, and stays so"),

@@ -27,7 +27,7 @@ pub enum Family {
 
 /// The runtime, if it serves real GPU memory.
 fn on_gpu() -> Option<&'static Runtime> {
-    Runtime::get().ok().filter(|runtime| runtime.backend == Backend::Cuda)
+    Runtime::get().ok().filter(|runtime| runtime.backend() == Backend::Cuda)
 }
 
 /// Allocates in the current context. `None` if none is active.

@@ -6,8 +6,9 @@ use super::contexts::Pools;
 use super::options::Pool;
 use super::recent::Recent;
 use super::{Kind, Runtime, plain};
+use crate::driver::cuda::Cuda;
 use crate::driver::process::ThreadId;
-use crate::driver::{Driver, Memory, Refusable, Stream, StreamId, StreamState};
+use crate::driver::{Memory, Refusable, Stream, StreamState};
 use crate::error::{Result, fail};
 use crate::pool::{Adoption, Fit, Freed, Lane, LaneKey};
 use crate::units::{ALIGNMENT, Address};
@@ -16,7 +17,7 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 /// The driver, once it is known that calls are not checked. The warm path has to test for a started library anyway.
-pub(super) static UNCHECKED: OnceLock<&'static dyn Driver> = OnceLock::new();
+pub(super) static UNCHECKED: OnceLock<&'static Cuda> = OnceLock::new();
 
 thread_local! {
     /// By stream id. An id is never reused, so an entry cannot go stale: it just stops being asked for.
@@ -58,9 +59,11 @@ fn owning_thread(stream: Stream) -> Option<ThreadId> {
     (stream == Stream::PER_THREAD).then(ThreadId::current)
 }
 
+/// Uses the binding of a running stream, if this thread knows it.
 #[inline(always)]
-fn running_id(stream: Stream) -> Option<StreamId> {
-    UNCHECKED.get()?.running_stream_id(stream)
+fn warm<T>(stream: Stream, work: impl FnOnce(&Rc<Binding>) -> Option<T>) -> Option<T> {
+    let cuda = UNCHECKED.get()?;
+    Recent::with_key_from(&RUNNING, || cuda.running_stream_id(stream).map(|id| id.0), work)
 }
 
 /// The warm path: two questions to the driver, a thread-local look-up, and the lane's own lock.
@@ -68,7 +71,7 @@ fn running_id(stream: Stream) -> Option<StreamId> {
 /// With one copy of this, the compiler folds the look-up into it and keeps the arguments in registers.
 #[inline(never)]
 pub fn allocate_warm(bytes: usize, stream: Stream) -> Option<Address> {
-    Recent::with(&RUNNING, running_id(stream)?.0, |binding| binding.lane.allocate(bytes, stream))
+    warm(stream, |binding| binding.lane.allocate(bytes, stream))
 }
 
 /// The warm path and then the rest, for callers that need not keep the two apart.
@@ -85,8 +88,7 @@ pub fn allocate_cold(bytes: usize, stream: Stream) -> Result<Address> {
 /// The warm path, for a block of the stream's own. False if `free` is needed.
 #[inline(never)]
 pub fn free_warm(address: Address, stream: Stream) -> bool {
-    let Some(id) = running_id(stream) else { return false };
-    Recent::with(&RUNNING, id.0, |binding| binding.free_own(address, stream).ok()) == Some(true)
+    warm(stream, |binding| binding.free_own(address, stream).ok()) == Some(true)
 }
 
 #[cold]

@@ -67,6 +67,21 @@ impl Cuda {
         Ok(cuda)
     }
 
+    /// The id of a stream that is running. This is the warm path's only question, which no other backend is asked.
+    #[inline(always)]
+    pub fn running_stream_id(&self, stream: Stream) -> Option<StreamId> {
+        let get_id = self.api.cuStreamGetId?;
+        let (mut status, mut id) = (0, 0);
+        // SAFETY: the stream's maker vouched for it. Asking a capturing stream for its id would break the
+        // capture, hence the order.
+        let running = unsafe {
+            (self.api.cuStreamIsCapturing)(stream.0 as _, &mut status) == codes::SUCCESS
+                && status == NOT_CAPTURING
+                && get_id(stream.0 as _, &mut id) == codes::SUCCESS
+        };
+        running.then_some(StreamId(id))
+    }
+
     #[inline]
     fn check(&self, function: &str, code: Code) -> Result<()> {
         if code == codes::SUCCESS { Ok(()) } else { Err(codes::error(&self.api, function, code)) }
@@ -376,20 +391,6 @@ impl Driver for Cuda {
         let span = mapping.0;
         self.timed(Activity::Mapping, || call!(self, cuMemUnmap(raw(span.start), span.len)))
             .map_err(|error| (mapping, error))
-    }
-
-    #[inline]
-    fn running_stream_id(&self, stream: Stream) -> Option<StreamId> {
-        let get_id = self.api.cuStreamGetId?;
-        let (mut status, mut id) = (0, 0);
-        // SAFETY: the stream's maker vouched for it. Asking a capturing stream for its id would break the
-        // capture, hence the order.
-        let running = unsafe {
-            (self.api.cuStreamIsCapturing)(stream.0 as _, &mut status) == codes::SUCCESS
-                && status == NOT_CAPTURING
-                && get_id(stream.0 as _, &mut id) == codes::SUCCESS
-        };
-        running.then_some(StreamId(id))
     }
 
     fn stream_state(&self, stream: Stream) -> Result<StreamState> {

@@ -77,7 +77,9 @@ impl Search<'_> {
     }
 
     fn place(&mut self) -> Option<Address> {
-        self.own.heap.set_granule(self.shared.space.granule_if_short());
+        if let Some(granule) = self.shared.space.granule_if_short() {
+            self.own.heap.pack_for(granule);
+        }
         self.own.heap.allocate_thoroughly(self.bytes)
     }
 

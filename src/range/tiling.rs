@@ -1,0 +1,100 @@
+//! Splitting a block off a free extent, and merging it back.
+
+use super::heap::{Heap, Latest, Placed};
+use super::node::{Epoch, Node, NodeId};
+use crate::units::{Address, Span, aligned};
+
+impl Heap {
+    /// This and `merge` call nothing, which lets the compiler keep the tables' addresses in registers.
+    #[inline(never)]
+    pub(super) fn carve_best(&mut self, requested: usize) -> Option<Address> {
+        let extent = self.bins.find(&self.nodes, aligned(requested))?;
+        Some(self.carve(extent, requested))
+    }
+
+    /// Makes the low end of a free extent a live block. The tables must have room for it.
+    #[inline(always)]
+    pub(super) fn carve(&mut self, extent: NodeId, requested: usize) -> Address {
+        let len = aligned(requested);
+        let node = &mut self.nodes[extent];
+        let (Span { start, len: whole }, below, marked) = (node.span, node.below, node.marked);
+        self.free_bytes -= len;
+        self.unsealed_bytes -= if node.epoch == self.open { marked.min(len) } else { 0 };
+
+        let span = Span { start, len };
+        let block = if whole == len {
+            (node.marked, node.epoch) = (requested, Epoch::LIVE);
+            self.bins.remove(&mut self.nodes, extent);
+            extent
+        } else {
+            node.marked = marked.saturating_sub(len);
+            self.bins.resize(&mut self.nodes, extent, Span { start: start + len, len: whole - len });
+            self.nodes.insert_reserved(
+                below,
+                Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
+                extent,
+            )
+        };
+        self.latest = Latest::Live(block, span);
+        self.live.insert(&mut self.nodes, block, start);
+        start
+    }
+
+    /// As `carve`, but a block of whole granules starts where one does, if the extent has room for that.
+    pub(super) fn carve_aligned(&mut self, extent: NodeId, requested: usize, granule: usize) -> Address {
+        let (whole, len) = (self.nodes[extent].span, aligned(requested));
+        let skipped = whole.start.0.next_multiple_of(granule) - whole.start.0;
+        if skipped == 0 || !len.is_multiple_of(granule) || whole.len < skipped + len {
+            return self.carve(extent, requested);
+        }
+        let span = whole.skip(skipped).first(len);
+        self.take_free(&self.extent(extent), span);
+        self.add_block(Placed { span, requested });
+        span.start
+    }
+
+    /// Makes the block at `address` a free extent, and returns the bytes it was asked for.
+    #[inline(never)]
+    pub(super) fn merge(&mut self, address: Address) -> Option<usize> {
+        let block = self.live.remove(&mut self.nodes, address)?;
+        let requested = self.nodes[block].marked;
+        self.make_free(block);
+        Some(requested)
+    }
+
+    /// Turns a node that is in no list into a free extent of the open epoch, merged with its free neighbours.
+    /// Returns the merged extent.
+    #[inline(always)]
+    pub(super) fn make_free(&mut self, id: NodeId) -> NodeId {
+        let Node { mut span, mut below, above, .. } = self.nodes[id];
+        self.free_bytes += span.len;
+        self.unsealed_bytes += span.len;
+        let (low, high) = (&self.nodes[below], self.nodes[above]);
+        if low.is_free() {
+            // Only an extent's low end can be newer than the rest, so all of this one becomes new.
+            self.unsealed_bytes += low.span.len - self.unsealed(low);
+            span = Span { start: low.span.start, len: low.span.len + span.len };
+            let absorbed = std::mem::replace(&mut below, low.below);
+            self.bins.remove(&mut self.nodes, absorbed);
+            self.nodes.recycle(absorbed);
+        }
+        // The extent above takes the rest over, since a large one can often stay in its bin.
+        let (home, marked) = if high.is_free() {
+            self.nodes.recycle(id);
+            self.bins.resize(&mut self.nodes, above, Span { len: span.len + high.span.len, ..span });
+            (above, span.len + self.unsealed(&high))
+        } else {
+            self.bins.insert(&mut self.nodes, id, span);
+            (id, span.len)
+        };
+        let node = &mut self.nodes[home];
+        (node.marked, node.epoch, node.below) = (marked, self.open, below);
+        self.nodes[below].above = home;
+        home
+    }
+
+    #[inline]
+    pub(super) fn unsealed(&self, node: &Node) -> usize {
+        if node.epoch == self.open { node.marked } else { 0 }
+    }
+}
