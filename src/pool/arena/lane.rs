@@ -252,7 +252,7 @@ fn wants_fence(state: &mut LaneState, frees: usize, threshold: usize) -> bool {
 /// offering that to others would only have the streams take it from each other in turn.
 #[inline]
 fn has_surplus(state: &LaneState, threshold: usize) -> bool {
-    let working_room = (2 * state.tally.gauge().live.get()).min(MOST_WORKING_ROOM);
+    let working_room = (4 * state.tally.gauge().live.get()).min(MOST_WORKING_ROOM);
     state.heap.unsealed_bytes() > threshold.max(working_room)
 }
 
