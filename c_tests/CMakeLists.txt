@@ -22,6 +22,17 @@ if(CMAKE_CUDA_COMPILER)
   enable_language(CUDA)
 endif()
 
+# CMake does not look for versioned names. The folders that need Fortran enable it.
+find_program(GFORTRAN NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
+set(HAVE_FORTRAN ON)
+if(NOT CMAKE_Fortran_COMPILER AND NOT DEFINED ENV{FC})
+  if(GFORTRAN)
+    set(CMAKE_Fortran_COMPILER "${GFORTRAN}" CACHE FILEPATH "The Fortran compiler" FORCE)
+  else()
+    set(HAVE_FORTRAN OFF)
+  endif()
+endif()
+
 set(CMAKE_C_STANDARD 11)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Werror>"

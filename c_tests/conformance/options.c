@@ -50,13 +50,23 @@ CASE(a_bad_name_or_value_is_refused_and_changes_nothing, ON_HOST) {
 
 CASE(the_defaults_are_as_documented, ON_HOST) {
   static const char *const defaults[][2] = {
-      {"pool", "cache"},    {"limit", "none"},      {"idle_limit", "50%"}, {"waste_limit", "5%"},
-      {"hold_factor", "2"}, {"idle_seconds", "10"}, {"gpu", "yes"},        {"pinned_idle_limit", "5%"}};
+      {"gpu", "yes"},       {"pool", "cache"},           {"free", "sync"},
+      {"zero", "no"},       {"debug", "none"},           {"trace", "none"},
+      {"stats", "none"},    {"sanitizer_pooling", "no"}, {"limit", "none"},
+      {"idle_limit", "50%"}, {"pinned_idle_limit", "5%"}, {"waste_limit", "5%"},
+      {"hold_factor", "2"}, {"idle_seconds", "10"},      {"size_step", "512"},
+      {"cache_after", "0"}, {"pressure_threshold", "75%"}, {"exit_code", "0"}};
   unsetenv("GPUMEM_GPU");
   for (size_t i = 0; i < COUNT_OF(defaults); i++) {
     trying("%s, which is %s", defaults[i][0], option(defaults[i][0]));
     CHECK(strcmp(option(defaults[i][0]), defaults[i][1]) == 0);
   }
+
+  trying("the list in the message for an unknown name, to see that no option is left out");
+  FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_set_option("unknown", "1"));
+  size_t listed = 1;
+  for (const char *letter = gpumem_last_error(); *letter; letter++) listed += *letter == ',';
+  CHECK_THAT(listed, ==, COUNT_OF(defaults));
 }
 
 CASE(switches_take_every_usual_spelling, ON_HOST) {

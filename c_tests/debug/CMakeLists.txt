@@ -3,10 +3,8 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 # The tests ask a backtrace for the file and line of each call.
 add_compile_options(-g -O0)
 
-add_library(debug_api OBJECT harmless.c inspection.c with_hooks.c
-  ../conformance/blocks.c)
-target_include_directories(debug_api PRIVATE ../conformance)
-target_link_libraries(debug_api PUBLIC harness gpumem::gpumem)
+add_library(debug_api OBJECT harmless.c inspection.c with_hooks.c)
+target_link_libraries(debug_api PUBLIC blocks)
 add_suite_run(debug_api host)
 add_suite_run(debug_api sim)
 add_suite_run(debug_api gpu)
@@ -14,8 +12,8 @@ add_suite_run(debug_api gpu)
 # add_conformance_under(<checks> <file>...): runs these files of the conformance suite with GPUMEM_DEBUG set.
 function(add_conformance_under checks)
   list(TRANSFORM ARGN REPLACE ".+" "../conformance/\\0.c" OUTPUT_VARIABLE sources)
-  add_library(debug_${checks} OBJECT ${sources} ../conformance/blocks.c)
-  target_link_libraries(debug_${checks} PUBLIC harness gpumem::gpumem)
+  add_library(debug_${checks} OBJECT ${sources})
+  target_link_libraries(debug_${checks} PUBLIC blocks)
   add_suite_run(debug_${checks} sim VARIANT ${checks} ENVIRONMENT GPUMEM_DEBUG=${checks})
 endfunction()
 
@@ -53,10 +51,7 @@ add_debug_program(linked planter.c caller_linked.c touch_cpu.c LINK gpumem::gpum
 add_debug_program(magma planter.c caller_magma.c touch_cpu.c LINK gpumem::magma)
 add_debug_program(workload workload.c LINK gpumem::gpumem Threads::Threads)
 
-if(NOT DEFINED ENV{FC})
-  find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
-endif()
-if(CMAKE_Fortran_COMPILER OR DEFINED ENV{FC})
+if(HAVE_FORTRAN)
   add_subdirectory(fortran)
 endif()
 

@@ -1,6 +1,5 @@
 # The code and names in README.md and docs/. A new snippet needs a marker in contexts/: see snippets.py.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(FORTRAN NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
 find_program(CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin")
 find_file(RMM_HEADER rmm/device_uvector.hpp PATHS "${GPUMEM_RMM_DIR}/include" NO_DEFAULT_PATH)
 get_target_property(headers gpumem::gpumem INTERFACE_INCLUDE_DIRECTORIES)
@@ -34,16 +33,16 @@ add_context(pinned.cpp compile "${CMAKE_CXX_COMPILER}" -std=c++17 -fsyntax-only 
 add_context(kernels.cu compile ${nvcc} -std=c++17 NEEDS CMAKE_CUDA_COMPILER)
 add_context(rmm.cpp compile ${nvcc} -std=c++20 "-I${GPUMEM_RMM_DIR}/include/rapids"
   -isystem "${GPUMEM_RMM_DIR}/include" NEEDS CMAKE_CUDA_COMPILER RMM_HEADER)
-add_context(arrays.f90 compile "${FORTRAN}" -std=f2018 -fimplicit-none -fsyntax-only ${warnings}
-  "${headers}/gpumem.f90" NEEDS FORTRAN)
+add_context(arrays.f90 compile "${GFORTRAN}" -std=f2018 -fimplicit-none -fsyntax-only ${warnings}
+  "${headers}/gpumem.f90" NEEDS GFORTRAN)
 
 add_context(pytorch.py python $<TARGET_FILE:gpumem::gpumem>)
 add_context(cupy.py python $<TARGET_FILE:gpumem::gpumem>)
 
 set(cmake "${CMAKE_COMMAND}" -G "${CMAKE_GENERATOR}")
 add_context(installed.cmake cmake ${cmake} "-Dgpumem_DIR=${gpumem_DIR}")
-add_context(fortran.cmake cmake ${cmake} "-Dgpumem_DIR=${gpumem_DIR}" "-DCMAKE_Fortran_COMPILER=${FORTRAN}"
-  NEEDS FORTRAN)
+add_context(fortran.cmake cmake ${cmake} "-Dgpumem_DIR=${gpumem_DIR}" "-DCMAKE_Fortran_COMPILER=${GFORTRAN}"
+  NEEDS GFORTRAN)
 add_context(subdirectory.cmake cmake ${cmake} NEEDS CARGO)
 add_context(fetched.cmake cmake ${cmake} "-DFETCHCONTENT_SOURCE_DIR_GPUMEM=${root}" NEEDS CARGO)
 

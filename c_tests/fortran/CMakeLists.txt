@@ -1,18 +1,13 @@
 # The Fortran module and its examples.
 # scripts/test also builds them with flang and with wide default kinds.
 
-# CMake does not look for versioned names.
-if(NOT DEFINED ENV{FC})
-  find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
-endif()
-
 function(skip name platform reason)
   add_test(NAME ${platform}/fortran/${name} COMMAND sh -c "echo '${reason}'; exit 77")
   set_tests_properties(${platform}/fortran/${name} PROPERTIES
     SKIP_RETURN_CODE 77 LABELS "${platform};fortran")
 endfunction()
 
-if(NOT CMAKE_Fortran_COMPILER AND NOT DEFINED ENV{FC})
+if(NOT HAVE_FORTRAN)
   skip(all host "no Fortran compiler")
   skip(all gpu "no Fortran compiler")
   return()

@@ -1,7 +1,6 @@
 # The entry points for PyTorch and CuPy: called as the frameworks call them, and on a GPU by the frameworks.
-add_library(frameworks OBJECT entry_points.c ../conformance/blocks.c)
-target_include_directories(frameworks PRIVATE ../conformance)
-target_link_libraries(frameworks PUBLIC harness gpumem::gpumem)
+add_library(frameworks OBJECT entry_points.c)
+target_link_libraries(frameworks PUBLIC blocks)
 add_suite_run(frameworks host)
 add_suite_run(frameworks sim)
 

@@ -7,6 +7,10 @@ target_include_directories(harness PUBLIC . "${PROJECT_SOURCE_DIR}/../sim/includ
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_link_libraries(harness PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
+# Apart from the harness, which also serves programs that must not link the library.
+add_library(blocks STATIC blocks.c)
+target_link_libraries(blocks PUBLIC harness gpumem::gpumem)
+
 add_library(platform_host OBJECT platform_host.c)
 target_link_libraries(platform_host PUBLIC harness)
 
@@ -57,4 +61,16 @@ include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/discover.cmake]])
 discover_cases([[$<TARGET_FILE:${program}>]] ${run} [[${platform};${cases}]] [[${arg_ENVIRONMENT}]])
 ")
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${script}")
+endfunction()
+
+# add_every_suite_run(<cases>): a run on each platform, and on the simulator with each pool and each fallback.
+function(add_every_suite_run cases)
+  add_suite_run(${cases} host)
+  add_suite_run(${cases} sim)
+  add_suite_run(${cases} sim VARIANT 11.4 ENVIRONMENT CUSIM_VERSION=11040)
+  add_suite_run(${cases} sim VARIANT no-vmm ENVIRONMENT CUSIM_NO_VMM=1)
+  add_suite_run(${cases} sim VARIANT small-ranges ENVIRONMENT CUSIM_MAX_RESERVATION=128M)
+  add_suite_run(${cases} sim VARIANT arena ENVIRONMENT GPUMEM_POOL=arena)
+  add_suite_run(${cases} sim VARIANT off ENVIRONMENT GPUMEM_POOL=off)
+  add_suite_run(${cases} gpu)
 endfunction()

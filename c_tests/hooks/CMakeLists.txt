@@ -1,18 +1,10 @@
 # Scratch scopes, custom pools and managers, locks and callbacks, with their examples.
 add_library(hooks OBJECT
-  ../conformance/blocks.c devices.c dimensions.c journal.c ledger.c locks.c log.c managers.c out_of_memory.c
-  pools.c scratch.c together.c tuning.c)
-target_include_directories(hooks PRIVATE ../conformance)
-target_link_libraries(hooks PUBLIC harness gpumem::gpumem)
+  devices.c dimensions.c journal.c ledger.c locks.c log.c managers.c out_of_memory.c pools.c scratch.c together.c
+  tuning.c)
+target_link_libraries(hooks PUBLIC blocks)
 
-add_suite_run(hooks host)
-add_suite_run(hooks sim)
-add_suite_run(hooks sim VARIANT 11.4 ENVIRONMENT CUSIM_VERSION=11040)
-add_suite_run(hooks sim VARIANT no-vmm ENVIRONMENT CUSIM_NO_VMM=1)
-add_suite_run(hooks sim VARIANT small-ranges ENVIRONMENT CUSIM_MAX_RESERVATION=128M)
-add_suite_run(hooks sim VARIANT arena ENVIRONMENT GPUMEM_POOL=arena)
-add_suite_run(hooks sim VARIANT off ENVIRONMENT GPUMEM_POOL=off)
-add_suite_run(hooks gpu)
+add_every_suite_run(hooks)
 
 set(host_environment GPUMEM_GPU=no)
 set(sim_environment GPUMEM_GPU=yes "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")

@@ -1,7 +1,6 @@
 # The ways in which allocators fail: docs/robustness.md lists them.
-add_library(survival_support OBJECT ../conformance/blocks.c churn.c marked.c processes.c)
-target_include_directories(survival_support PUBLIC ../conformance)
-target_link_libraries(survival_support PUBLIC harness gpumem::gpumem)
+add_library(survival_support OBJECT churn.c marked.c processes.c)
+target_link_libraries(survival_support PUBLIC blocks)
 
 # It is not linked to the library, or dlclose would have nothing to do.
 add_executable(survival_unloads unloads.c)
@@ -19,10 +18,7 @@ add_library(survival_constructor MODULE constructor.c)
 target_link_libraries(survival_constructor PRIVATE gpumem::gpumem)
 target_compile_definitions(survival PRIVATE CONSTRUCTOR_PLUG_IN="$<TARGET_FILE:survival_constructor>")
 
-if(NOT DEFINED ENV{FC})
-  find_program(CMAKE_Fortran_COMPILER NAMES gfortran gfortran-15 gfortran-14 gfortran-13 gfortran-12)
-endif()
-if(CMAKE_Fortran_COMPILER OR DEFINED ENV{FC})
+if(HAVE_FORTRAN)
   add_subdirectory(fortran)
   target_compile_definitions(survival PRIVATE STOPS_PROGRAM="$<TARGET_FILE:survival_stops>")
 endif()

@@ -1,4 +1,4 @@
-/* What the conformance cases share: checked calls into the library, and its families of blocks. */
+/* What the cases that link the library share: checked calls into the library, and its families of blocks. */
 #ifndef BLOCKS_H
 #define BLOCKS_H
 
