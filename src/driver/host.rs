@@ -123,8 +123,8 @@ impl Driver for Host {
         self.allocate(Memory::Device, bytes)
     }
 
-    fn free_on(&self, _: Stream, allocation: Allocation) -> Refusable<Allocation> {
-        self.free(Memory::Device, allocation)
+    fn free_on(&self, _: Stream, allocation: Allocation) -> Refusable<Allocation, Option<Allocation>> {
+        Ok(Some(allocation))
     }
 
     fn is_intact(&self, _: &Allocation) -> Result<bool> {

@@ -203,7 +203,9 @@ pub trait Driver: Send + Sync {
     fn free(&self, memory: Memory, allocation: Allocation) -> Refusable<Allocation>;
     /// The driver's own stream-ordered allocation, or a plain one where it has none.
     fn allocate_on(&self, stream: Stream, bytes: usize) -> Result<Allocation>;
-    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation>;
+    /// The driver's own stream-ordered free, which takes no context. Where it has none, this waits for the stream and
+    /// hands the allocation back for `free`.
+    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation, Option<Allocation>>;
     /// Gives the system what a context that has ended left behind.
     fn clean_up_after_context(&self) {}
     /// False if the allocation has been freed by someone else or has ended with its context. It takes no context.
@@ -270,4 +272,4 @@ pub trait Driver: Send + Sync {
 }
 
 /// The result of giving something up: a failure returns it to the caller, so that nothing is lost.
-pub type Refusable<T> = std::result::Result<(), (T, Error)>;
+pub type Refusable<T, Outcome = ()> = std::result::Result<Outcome, (T, Error)>;

@@ -328,12 +328,17 @@ impl Driver for Cuda {
         }
     }
 
-    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation> {
+    fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation, Option<Allocation>> {
         match self
             .timed(Activity::Freeing, || call!(self, cuMemFreeAsync(raw(allocation.0.start), stream.0 as _)))
         {
-            result if failed_with(&result, &[codes::NOT_SUPPORTED]) => self.free(Memory::Device, allocation),
-            result => result.map_err(|error| (allocation, error)),
+            result if failed_with(&result, &[codes::NOT_SUPPORTED]) => {
+                match self.synchronize_stream(stream) {
+                    Ok(()) => Ok(Some(allocation)),
+                    Err(error) => Err((allocation, error)),
+                }
+            }
+            result => result.map(|()| None).map_err(|error| (allocation, error)),
         }
     }
 

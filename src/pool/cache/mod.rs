@@ -311,13 +311,15 @@ impl BlockCache {
 
     fn give_back(&self, allocation: Allocation, stream: Option<Stream>) -> Refusable<Allocation> {
         let len = allocation.span().len;
+        let free = |allocation| match self.context.enter() {
+            Ok(_current) => self.context.driver.free(self.memory, allocation),
+            Err(error) => Err((allocation, error)),
+        };
         match (&self.supplier, stream) {
             (Some(supplier), _) => supplier.take_back(allocation)?,
-            (None, Some(stream)) => self.context.driver.free_on(stream, allocation)?,
-            (None, None) => match self.context.enter() {
-                Ok(_current) => self.context.driver.free(self.memory, allocation)?,
-                Err(error) => return Err((allocation, error)),
-            },
+            // Not in the block's context, where a default stream's handle could mean another stream.
+            (None, Some(stream)) => self.context.driver.free_on(stream, allocation)?.map_or(Ok(()), free)?,
+            (None, None) => free(allocation)?,
         }
         self.state.lock().held -= len;
         self.account.refund(len, 1);
