@@ -51,7 +51,7 @@ class ReplayTest(CommandTest):
         done = gpumem("replay", *flags, self.write(EVERY_CALL))
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         self.assertRegex(done.stdout, r"fits +yes\n.*\ncalls +13\ntime +[1-9]\d* ns")
-        for pool, live in (("device 0", 4 * MIB), ("managed 0", 5), ("pinned", 6), ("cpu", 7)):
+        for pool, live in (("device 0", 4 * MIB), ("managed", 5), ("pinned", 6), ("cpu", 7)):
             self.assertEqual(peaks(done, pool)[0], live)
             self.assertGreaterEqual(peaks(done, pool)[1], live)
 
@@ -69,6 +69,12 @@ class Replay(ReplayTest):
         for flags in ("", "--pool arena", "--pool off", "--debug all"):
             with self.subTest(flags):
                 self.check_every_call(*flags.split())
+
+    def test_managed_memory_has_one_line_for_all_devices(self):
+        rows = [row("allocate", 1 + device, call="managed", device=device) for device in (0, 1)]
+        done = gpumem("replay", self.write(rows))
+        self.assertEqual(len(re.findall("^managed", done.stdout, re.M)), 1)
+        self.assertEqual(peaks(done, "managed"), [2 * MIB, 2 * MIB])
 
     def test_a_log_that_does_not_fit_gives_the_line(self):
         log = self.write([row("allocate", pointer, 6 * MIB) for pointer in (1, 2, 3)])

@@ -20,7 +20,7 @@ pub struct Stream(pub usize);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pool {
     Device(i32),
-    Managed(i32),
+    Managed,
     Pinned,
     Cpu,
 }
@@ -111,7 +111,7 @@ impl Allocator {
     pub fn peak_held(&self, pool: Pool) -> Option<u64> {
         let (kind, device) = match pool {
             Pool::Device(device) => (1, device),
-            Pool::Managed(device) => (2, device),
+            Pool::Managed => (2, -1),
             Pool::Pinned => (3, -1),
             Pool::Cpu => (4, -1),
         };

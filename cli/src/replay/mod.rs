@@ -123,7 +123,7 @@ fn describe(player: &Player, shortage: Option<&str>) -> Page {
     for (&pool, live) in &player.pools {
         let label = match pool {
             Pool::Device(device) => format!("device {device}"),
-            Pool::Managed(device) => format!("managed {device}"),
+            Pool::Managed => "managed".into(),
             Pool::Pinned => "pinned".into(),
             Pool::Cpu => "cpu".into(),
         };

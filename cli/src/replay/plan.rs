@@ -11,6 +11,8 @@ pub struct Block {
     pub slot: usize,
     pub bytes: u64,
     pub pool: Pool,
+    /// The device to make current for its calls, if that matters.
+    pub device: Option<i32>,
     pub call: Call,
     pub stream: Stream,
 }
@@ -56,13 +58,8 @@ impl Planner {
             Action::Allocate => {
                 let stream = stream()?;
                 let slot = self.spare_slots.pop().unwrap_or(self.live.blocks().len());
-                let block = Block {
-                    slot,
-                    bytes: event.size,
-                    pool: self.pool(event, machine),
-                    call: event.call,
-                    stream,
-                };
+                let (pool, device) = self.place(event, machine);
+                let block = Block { slot, bytes: event.size, pool, device, call: event.call, stream };
                 if let Some(old) = self.live.allocate(event, block) {
                     steps.push(self.free(event, old, Deed::Free(old.call, old.stream)));
                 }
@@ -83,16 +80,22 @@ impl Planner {
         Step { line: event.line, block, deed }
     }
 
-    fn pool(&mut self, event: &Event, machine: &Machine) -> Pool {
-        let on_device = match event.call {
-            Call::Plain | Call::Stream => Pool::Device,
-            Call::Managed => Pool::Managed,
-            Call::Pinned => return Pool::Pinned,
-            Call::Cpu => return Pool::Cpu,
-        };
+    fn place(&mut self, event: &Event, machine: &Machine) -> (Pool, Option<i32>) {
+        match event.call {
+            Call::Plain | Call::Stream => {
+                let device = self.device(event, machine);
+                (Pool::Device(device), Some(device))
+            }
+            Call::Managed => (Pool::Managed, Some(self.device(event, machine))),
+            Call::Pinned => (Pool::Pinned, None),
+            Call::Cpu => (Pool::Cpu, None),
+        }
+    }
+
+    fn device(&mut self, event: &Event, machine: &Machine) -> i32 {
         if event.device >= machine.device_count {
             self.moved.add(event.line);
         }
-        on_device(machine.device_for(event.device))
+        machine.device_for(event.device)
     }
 }

@@ -64,7 +64,7 @@ impl Player {
 
     fn take(&mut self, step: &Step, start: &mut Instant) -> Result<(), Cause> {
         let block = &step.block;
-        if let Pool::Device(device) | Pool::Managed(device) = block.pool
+        if let Some(device) = block.device
             && !self.machine.is_current(device)
         {
             untimed(start, || self.machine.make_current(device))?;
