@@ -102,6 +102,20 @@ class Files(TraceTest):
             name = f"Log-{result.stdout.strip()}-{rank}-{socket.gethostname()}-%p.csv"
             self.assertIn(self.folder / name, list(self.folder.iterdir()))
 
+    def run_in_folder(self, value):
+        return run("env", "-C", self.folder, WORKLOAD, "calls", GPUMEM_TRACE=value, OMPI_COMM_WORLD_RANK="5")
+
+    def test_on_gives_each_process_a_file_of_its_own(self):
+        pids = [self.run_in_folder(value).stdout.strip() for value in ("1", "on", " Yes ", "TRUE")]
+        names = [f"gpumem-trace.5.{socket.gethostname()}.{pid}.csv" for pid in pids]
+        self.assertCountEqual([path.name for path in self.folder.iterdir()], names)
+        self.assert_opens(self.folder / names[0])
+
+    def test_off_writes_nothing(self):
+        for value in ("0", "off", " No ", "FALSE", "none", ""):
+            result = self.run_in_folder(value)
+            self.assertEqual((result.status, result.stderr, list(self.folder.iterdir())), (0, "", []))
+
     def test_a_killed_process_leaves_most_of_its_log(self):
         self.trace("crash", status=-signal.SIGKILL)
         self.assertGreater(self.log.read_text().count("\n"), ROUNDS)

@@ -21,7 +21,7 @@ pub struct Settings {
     /// Look for memory bugs: any of track, guards, poison and underruns, or all
     #[arg(long, value_name = "CHECKS")]
     debug: Option<String>,
-    /// Log every call to a file; %p is the process id, %r the rank and %h the host
+    /// Log every call to a file; %p is the process id, %r the rank and %h the host; `on` picks a name
     #[arg(long, value_name = "FILE")]
     trace: Option<String>,
     /// Give the statistics at exit: text or json on stderr, or a file name

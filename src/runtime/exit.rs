@@ -23,7 +23,7 @@ struct Summary {
 pub(super) fn arm(stats: Option<&str>) {
     if let Some(stats) = stats {
         let lower = stats.to_lowercase();
-        let is_word = ["text", "json", "1", "on", "yes", "true"].contains(&lower.as_str());
+        let is_word = ["text", "json"].contains(&lower.as_str());
         SUMMARY.get_or_init(|| Summary {
             as_json: lower == "json" || lower.ends_with(".json"),
             path: (!is_word).then(|| files::expand(stats)),

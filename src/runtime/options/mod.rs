@@ -12,7 +12,7 @@ use crate::units::ALIGNMENT;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::LazyLock;
 use std::time::Duration;
-use values::{Destination, Factor, Step, Value};
+use values::{Factor, Stats, Step, Trace, Value};
 
 const PREFIX: &str = "gpumem_";
 
@@ -74,8 +74,8 @@ options! {
     cache_after: u32 = 0, AnyTime;
     pressure_threshold: Amount = Amount::Percent(75.0), AnyTime;
     debug: Checks = Checks::NONE, BeforeAllocation;
-    trace: Destination = Destination(None), BeforeAllocation;
-    stats: Destination = Destination(None), BeforeAllocation;
+    trace: Trace = Trace(None), BeforeAllocation;
+    stats: Stats = Stats(None), BeforeAllocation;
     exit_code: u8 = 0, AnyTime;
     sanitizer_pooling: bool = false, BeforeUse;
 }

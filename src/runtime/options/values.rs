@@ -160,26 +160,45 @@ macro_rules! whole_number {
 }
 whole_number!(u8, u32);
 
-/// Where something is written, if anywhere.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Destination(pub Option<String>);
+/// Declares where something is written, if anywhere, with what a switch's on stands for and the other words.
+macro_rules! destination {
+    ($(#[$doc:meta])* $type:ident, on = $on:literal, words = $words:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $type(pub Option<String>);
 
-impl Value for Destination {
-    const KEEPS_CASE: bool = true;
+        impl Value for $type {
+            const KEEPS_CASE: bool = true;
 
-    fn parse(text: &str) -> Option<Self> {
-        let lower = text.to_lowercase();
-        (!text.is_empty())
-            .then(|| Self((lower != "none" && switch(&lower) != Some(false)).then(|| text.into())))
-    }
+            fn parse(text: &str) -> Option<Self> {
+                let lower = text.to_lowercase();
+                match (lower.as_str(), switch(&lower)) {
+                    ("", _) => None,
+                    ("none", _) | (_, Some(false)) => Some(Self(None)),
+                    (_, Some(true)) => Some(Self(Some($on.into()))),
+                    _ => Some(Self(Some(text.into()))),
+                }
+            }
 
-    fn show(&self) -> String {
-        self.0.clone().unwrap_or_else(|| "none".into())
-    }
+            fn show(&self) -> String {
+                self.0.clone().unwrap_or_else(|| "none".into())
+            }
 
-    fn accepted() -> String {
-        "none, or a file name in which %p is the process id, %r the rank and %h the host".into()
-    }
+            fn accepted() -> String {
+                concat!($words, ", or a file name in which %p is the process id, %r the rank and %h the host").into()
+            }
+        }
+    };
+}
+
+destination! {
+    /// The trace's file. Host and process id keep a job's processes apart even where no launcher gives a rank.
+    Trace, on = "gpumem-trace.%r.%h.%p.csv", words = "none, on"
+}
+
+destination! {
+    /// The summary's format on stderr, or its file.
+    Stats, on = "text", words = "none, text, json"
 }
 
 impl Value for Checks {
