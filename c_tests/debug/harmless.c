@@ -86,3 +86,23 @@ CASE(a_guarded_cached_block_starts_its_driver_allocation, ON_SIM) {
     release(PLAIN, (void *)block, NULL);
   }
 }
+
+CASE(guards_and_resting_blocks_do_not_count_in_the_peak, ANYWHERE) {
+  OK(gpumem_set_option("debug", "all"));
+  FOR_ALL_FAMILIES(each) {
+    for (int round = 0; round < 3; round++) leave_idle(each, 2, 2 * MIB, NULL);
+    CHECK_THAT(stats_of(each->kind).peak_live_bytes, ==, 4 * MIB);
+    OK(gpumem_trim(0));
+    leave_idle(each, 1, MIB, NULL);
+    CHECK_THAT(stats_of(each->kind).peak_live_bytes, ==, 4 * MIB);
+  }
+}
+
+CASE(blocks_that_rest_at_a_reset_do_not_count_in_the_peak, ON_SIM) {
+  OK(gpumem_set_option("debug", "all"));
+  FOR_DEVICE_FAMILIES(each) leave_idle(each, 1, MIB, NULL);
+  CU(cuDevicePrimaryCtxReset_v2(0));
+  use_device(0);
+  leave_idle(PLAIN, 1, MIB, NULL);
+  CHECK_THAT(device_stats().peak_live_bytes, ==, MIB);
+}

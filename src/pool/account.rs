@@ -46,8 +46,6 @@ pub struct Account {
     caps: Mutex<Caps>,
     held: AtomicUsize,
     events: AtomicUsize,
-    /// The bytes and blocks that debugging keeps, which are live to the pools and not to the program.
-    hidden: [AtomicUsize; 2],
     ledger: Mutex<Ledger>,
 }
 
@@ -56,6 +54,9 @@ struct Ledger {
     gauges: Vec<Arc<Gauge>>,
     /// `held` without the charges that the driver may yet refuse.
     committed: usize,
+    /// What debugging keeps, which is live to the pools and not to the program.
+    hidden_bytes: usize,
+    hidden_blocks: usize,
     /// The other devices that may use this one's memory.
     peers: Vec<DeviceId>,
     /// The peaks, the driver's calls, and the calls of gauges that have been closed.
@@ -71,8 +72,8 @@ pub struct Charge<'a> {
 
 impl Account {
     pub fn new(capacity: usize, caps: Caps) -> Self {
-        let (held, events, hidden) = Default::default();
-        Self { capacity, caps: Mutex::new(caps), held, events, hidden, ledger: Mutex::default() }
+        let (held, events) = Default::default();
+        Self { capacity, caps: Mutex::new(caps), held, events, ledger: Mutex::default() }
     }
 
     /// How much of this memory exists.
@@ -152,14 +153,20 @@ impl Account {
         peers.extend((!peers.contains(&peer)).then_some(peer));
     }
 
+    /// Leaves live memory out of the statistics. The sample fixes the peak before any more is hidden.
     pub fn hide(&self, bytes: usize, blocks: usize) {
-        for (hidden, more) in self.hidden.iter().zip([bytes, blocks]).filter(|(_, more)| *more != 0) {
-            hidden.fetch_add(more, Relaxed);
-        }
+        let mut ledger = self.ledger.lock();
+        ledger.hidden_bytes = ledger.hidden_bytes.wrapping_add(bytes);
+        ledger.hidden_blocks = ledger.hidden_blocks.wrapping_add(blocks);
+        ledger.sample();
     }
 
+    /// Undoes `hide`, once the pool has the memory back. The sample uses up the gauges' highs, which still include it.
     pub fn unhide(&self, bytes: usize, blocks: usize) {
-        self.hide(bytes.wrapping_neg(), blocks.wrapping_neg());
+        let mut ledger = self.ledger.lock();
+        ledger.sample();
+        ledger.hidden_bytes = ledger.hidden_bytes.wrapping_sub(bytes);
+        ledger.hidden_blocks = ledger.hidden_blocks.wrapping_sub(blocks);
     }
 
     /// Starts to count what `tally` counts.
@@ -223,8 +230,8 @@ impl Account {
             all.allocations += gauge.allocations.load(Relaxed);
             all.frees += gauge.frees.load(Relaxed);
         }
-        all.live = all.live.saturating_sub(self.hidden[0].load(Relaxed));
-        all.frees += self.hidden[1].load(Relaxed);
+        all.live = all.live.saturating_sub(ledger.hidden_bytes);
+        all.frees += ledger.hidden_blocks;
         all
     }
 }
@@ -258,8 +265,8 @@ impl Ledger {
             }
             idle.add(&gauge.idle);
         }
-        let past = &mut self.past;
-        past.peak_live = past.peak_live.max((live.0 + live.1).min(past.peak_held));
+        let (past, shown) = (&mut self.past, (live.0 + live.1).saturating_sub(self.hidden_bytes));
+        past.peak_live = past.peak_live.max(shown.min(past.peak_held));
         past.peak_idle = past.peak_idle.max((idle.0 + idle.1).min(past.peak_held));
     }
 }

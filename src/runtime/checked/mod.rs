@@ -108,7 +108,9 @@ fn allocate_checked(
         .map_err(|error| note_failure(checks, request, bytes, &origin, error))?;
     let start = record.span.start;
     log_row("allocate", &record, request.order, &origin);
-    account_of(&record).hide(record.whole.len - bytes, 0);
+    if checks.paint() {
+        account_of(&record).hide(record.whole.len - bytes, 0);
+    }
     tracker::insert(record).inspect(unhide_guards);
     Ok(start)
 }
@@ -302,7 +304,9 @@ pub(super) fn forget(context: &Arc<Context>) -> Vec<Address> {
 }
 
 fn unhide_guards(record: &Record) {
-    account_of(record).unhide(record.whole.len - record.span.len, 0);
+    if record.whole != record.span {
+        account_of(record).unhide(record.whole.len - record.span.len, 0);
+    }
 }
 
 fn account_of(record: &Record) -> &Account {
