@@ -74,11 +74,13 @@ impl<'a> Painter<'a> {
         self.check(self.record.span, POISON, "write after free", Some(freed_at))
     }
 
+    #[expect(clippy::disallowed_methods, reason = "the span is part of the record's block")]
     fn paint(&self, span: Span, value: u8) -> Result<()> {
         if span.len == 0 { Ok(()) } else { self.driver.paint(span, value, self.stream) }
     }
 
     /// Reports the damage nearest to the block's start, and repairs it all, so that it is reported once.
+    #[expect(clippy::disallowed_methods, reason = "the span is part of the record's block")]
     fn check(&self, span: Span, value: u8, bug: &str, freed_at: Option<&Origin>) -> Result<()> {
         let start = self.record.span.start;
         let (mut nearest, mut count): (Option<Address>, usize) = (None, 0);

@@ -21,20 +21,27 @@ pub fn physical_bytes() -> usize {
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as usize * libc::sysconf(libc::_SC_PAGESIZE) as usize }
 }
 
-/// Memory from the C allocator.
-pub fn allocate(bytes: usize, alignment: usize) -> Result<Allocation> {
-    let mut pointer = std::ptr::null_mut();
-    // SAFETY: `pointer` is writable, and a bad alignment is an error, not undefined.
-    if unsafe { libc::posix_memalign(&mut pointer, alignment, bytes.max(1)) } != 0 {
-        fail!(OutOfMemory, "out of host memory: the system refused {}", Bytes(bytes));
-    }
-    Ok(Allocation(Span { start: Address(pointer as usize), len: bytes }, None))
-}
+/// Memory from the C allocator. Only `new` makes one, so `free` cannot be given anything else.
+pub struct CpuBlock(Span);
 
-/// Frees what `allocate` returned.
-pub fn free(allocation: Allocation) {
-    // SAFETY: the allocation came from `posix_memalign`, and is consumed here.
-    unsafe { libc::free(raw(allocation.0.start)) }
+impl CpuBlock {
+    pub fn new(bytes: usize, alignment: usize) -> Result<Self> {
+        let mut pointer = std::ptr::null_mut();
+        // SAFETY: `pointer` is writable, and a bad alignment is an error, not undefined.
+        if unsafe { libc::posix_memalign(&mut pointer, alignment, bytes.max(1)) } != 0 {
+            fail!(OutOfMemory, "out of host memory: the system refused {}", Bytes(bytes));
+        }
+        Ok(Self(Span { start: Address(pointer as usize), len: bytes }))
+    }
+
+    pub fn span(&self) -> Span {
+        self.0
+    }
+
+    pub fn free(self) {
+        // SAFETY: the block came from `posix_memalign`, and is consumed here.
+        unsafe { libc::free(raw(self.0.start)) }
+    }
 }
 
 fn raw(address: Address) -> *mut c_void {
@@ -111,11 +118,11 @@ impl Driver for Host {
     }
 
     fn allocate(&self, _: Memory, bytes: usize) -> Result<Allocation> {
-        allocate(bytes, ALIGNMENT)
+        CpuBlock::new(bytes, ALIGNMENT).map(|block| Allocation(block.0, None))
     }
 
     fn free(&self, _: Memory, allocation: Allocation) -> Refusable<Allocation> {
-        free(allocation);
+        CpuBlock(allocation.0).free();
         Ok(())
     }
 

@@ -255,6 +255,8 @@ pub trait Driver: Send + Sync {
     unsafe fn copy(&self, to: Span, from: Address, stream: Stream) -> Result<()>;
 
     /// Fills part of a block that the program has no right to, and waits for that.
+    ///
+    /// This and `peek` trust `span`, so `clippy.toml` confines them to callers that give their reason.
     fn paint(&self, span: Span, value: u8, stream: Stream) -> Result<()> {
         // SAFETY: the block is the library's, and the work is done before it can be given to anyone.
         unsafe { self.fill(span, value, stream) }.and_then(|()| self.synchronize_stream(stream))

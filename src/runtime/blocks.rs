@@ -1,7 +1,7 @@
 //! Who owns each live block that is not in an arena.
 
 use super::Kind;
-use crate::driver::Allocation;
+use crate::driver::host::CpuBlock;
 use crate::pool::{Block, BlockCache, Context, Graph};
 use crate::units::{Address, Span};
 use parking_lot::Mutex;
@@ -15,7 +15,7 @@ static BURIED: Mutex<BTreeSet<Address>> = Mutex::new(BTreeSet::new());
 
 pub enum Entry {
     Cached(Cached),
-    Cpu(Allocation),
+    Cpu(CpuBlock),
 }
 
 pub struct Cached {

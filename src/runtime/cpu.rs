@@ -35,7 +35,7 @@ fn allocate_from_system(bytes: usize) -> Result<Address> {
     let mut attempt = 0;
     let allocation = loop {
         attempt += 1;
-        match host::allocate(bytes, ALIGNMENT) {
+        match host::CpuBlock::new(bytes, ALIGNMENT) {
             Err(_) if checked::release_resting() => attempt -= 1,
             Err(_)
                 if bytes <= MAX_BYTES
@@ -63,7 +63,7 @@ pub(super) fn free_to_system(address: Address) -> bool {
         return false;
     };
     write_off(allocation.span());
-    host::free(allocation);
+    allocation.free();
     true
 }
 

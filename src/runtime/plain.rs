@@ -207,6 +207,10 @@ impl Runtime {
     }
 
     /// The context must be current.
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "the span is a new block, which the program does not have yet"
+    )]
     pub(super) fn clear_if_asked(&self, context: &Context, memory: Memory, span: Span) -> Result<()> {
         match memory {
             Memory::Device if self.zero => self.driver.paint(span, 0, context.side_stream()?),
