@@ -1,4 +1,6 @@
 /* The library's own requests for host memory fail. Each call must succeed or return a status. */
+#include <stdio.h>
+
 #include "failing_malloc.h"
 #include "marked.h"
 #include "processes.h"
@@ -53,6 +55,13 @@ static void refuse_every_request(void) {
   malloc_plan.keeps_failing = true;
 }
 
+static void begin_shortage(void) {
+  refuse_every_request();
+  malloc_plan.armed = true;
+  /* Making the message is what shows the library the shortage. */
+  FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_get_backend(NULL));
+}
+
 /* It needs no host memory, so only the library can be the one to refuse. */
 static gpumem_status hand_out(void *user, void **ptr, size_t bytes, int32_t device) {
   (void)bytes, (void)device;
@@ -82,10 +91,7 @@ CASE(no_way_of_allocating_takes_on_a_block_during_a_shortage, ON_HOST) {
   OK(gpumem_pool_create(&pool, &own));
   FOR_POOLED_FAMILIES(each) leave_idle(each, 1, bytes, NULL);
 
-  refuse_every_request();
-  malloc_plan.armed = true;
-  /* Making the message is what shows the library the shortage. */
-  FAILS_WITH(GPUMEM_ERROR_INVALID_VALUE, gpumem_get_backend(NULL));
+  begin_shortage();
   void *ptr;
   FOR_ALL_FAMILIES(each) REFUSED(each->allocate(&ptr, bytes, NULL));
   REFUSED(gpumem_carve_async(&ptr, &bytes, 1, 0, NULL));
@@ -97,6 +103,82 @@ CASE(no_way_of_allocating_takes_on_a_block_during_a_shortage, ON_HOST) {
   OK(gpumem_set_manager(&own));
   REFUSED(gpumem_malloc(&ptr, bytes));
   malloc_plan.armed = false;
+  check_all_returned();
+}
+
+CASE(no_handle_lock_or_timer_is_made_during_a_shortage, ON_HOST) {
+  gpumem_allocator own = {sizeof own, NULL, hand_out, take_back, NULL};
+  void *locked = allocate(PLAIN, 64, NULL), *unlocked = allocate(PLAIN, 64, NULL);
+  OK(gpumem_lock(locked));
+  OK(gpumem_timer_start("known"));
+
+  begin_shortage();
+  gpumem_arena *arena;
+  gpumem_scratch *scope;
+  gpumem_pool *pool;
+  REFUSED(gpumem_arena_create(&arena, NULL));
+  REFUSED(gpumem_scratch_create(&scope, NULL, GPUMEM_NO_LIMIT));
+  REFUSED(gpumem_pool_create(&pool, &own));
+  REFUSED(gpumem_lock(unlocked));
+  REFUSED(gpumem_timer_start("new"));
+  REFUSED(gpumem_timer_add("new", 1));
+  OK(gpumem_lock(locked));
+  OK(gpumem_unlock(locked));
+  OK(gpumem_timer_stop("known"));
+  malloc_plan.armed = false;
+}
+
+/* Enough blocks for every table of the checks to outgrow anything that the library keeps in reserve. */
+static void grow_tables_without_host_memory(void) {
+  enum { MANY = 10000 };
+  static void *blocks[MANY];
+  static char label[1000];
+  snprintf(label, sizeof label, "%0*d", (int)sizeof label - 1, 0);
+  leave_idle(STREAM, 1, 1, NULL);
+  for (size_t i = 0; i < MANY; i++) {
+    refuse_every_request();
+    OK(gpumem_annotate(label, __FILE__, __LINE__));
+    SURVIVE(gpumem_malloc_async(&blocks[i], 1, NULL));
+  }
+  for (size_t i = 0; i < MANY; i++) {
+    refuse_every_request();
+    OK(gpumem_annotate(label, __FILE__, __LINE__));
+    SURVIVE(gpumem_free_async(blocks[i], NULL));
+  }
+  check_all_returned();
+}
+
+CASE(host_memory_may_run_out_as_the_checks_tables_grow, COLD | ON_HOST) {
+  OK(gpumem_set_option("debug", "all"));
+  grow_tables_without_host_memory();
+}
+
+CASE(host_memory_may_run_out_as_a_trace_grows, COLD | ON_HOST) {
+  OK(gpumem_set_option("trace", "/dev/null"));
+  grow_tables_without_host_memory();
+}
+
+static int32_t ignore_block(void *user, const gpumem_block *block) {
+  (void)user, (void)block;
+  return 0;
+}
+
+CASE(looking_at_many_or_large_blocks_during_a_shortage_gives_a_status, COLD | ON_HOST) {
+  enum { MANY = 5000 };
+  static void *blocks[MANY];
+  OK(gpumem_set_option("debug", "all"));
+  leave_idle(PLAIN, 1, MIB, NULL);
+  begin_shortage();
+  REFUSED(gpumem_check());
+  malloc_plan.armed = false;
+
+  for (size_t i = 0; i < MANY; i++) blocks[i] = allocate(CPU, 1, NULL);
+  begin_shortage();
+  REFUSED(gpumem_check());
+  REFUSED(gpumem_print_blocks());
+  REFUSED(gpumem_for_each_block(ignore_block, NULL));
+  malloc_plan.armed = false;
+  for (size_t i = 0; i < MANY; i++) release(CPU, blocks[i], NULL);
   check_all_returned();
 }
 

@@ -27,10 +27,16 @@ pub struct Resting {
     pub checked: bool,
 }
 
-pub fn put(resting: Resting) {
+/// Hands the block back if there is no host memory to list it.
+#[must_use]
+pub fn put(resting: Resting) -> Option<Resting> {
     let quarantine = &mut *RESTING.lock();
+    if quarantine.blocks.try_reserve(1).is_err() {
+        return Some(resting);
+    }
     quarantine.bytes += resting.record.whole.len;
     quarantine.blocks.push_back(resting);
+    None
 }
 
 fn take(choose: impl FnOnce(&Quarantine) -> Option<usize>) -> Option<Resting> {

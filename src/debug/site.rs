@@ -1,6 +1,6 @@
 //! Where a call came from.
 
-use crate::driver::process;
+use crate::driver::{process, records};
 use parking_lot::Mutex;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -63,13 +63,15 @@ impl Origin {
         origin
     }
 
-    /// This takes the loader's lock, so none of ours may be held.
+    /// This takes the loader's lock, so none of ours may be held. It can take megabytes too, so a backtrace gets no
+    /// name while host memory is short.
     pub fn site(&self) -> Option<&str> {
-        self.site.as_ref().map(|site| match site.text.get() {
-            Some(text) => text.as_str(),
+        self.site.as_ref().and_then(|site| match site.text.get() {
+            Some(text) => Some(text.as_str()),
             None => {
+                records::check_room().ok()?;
                 let text = describe(&site.frames);
-                site.text.get_or_init(|| text)
+                Some(site.text.get_or_init(|| text).as_str())
             }
         })
     }

@@ -21,6 +21,9 @@ const HEADER: &[u8] = b"Thread,Time,Action,Pointer,Size,Stream,Call,Device,Held,
 const BUFFER_BYTES: usize = 256 << 10;
 const BUFFER_MICROSECONDS: u64 = 10_000;
 
+/// More than any row takes, even with a label and a site that are all quotes.
+const ROW_BYTES: usize = 8 << 10;
+
 static LOG: OnceLock<Log> = OnceLock::new();
 
 struct Log {
@@ -74,6 +77,9 @@ pub fn record(row: Row) {
     let Some(log) = LOG.get() else { return };
     let (thread, site) = (ThreadId::current().0, row.origin.site());
     let writer = &mut *log.writer.lock();
+    if writer.rows.try_reserve(ROW_BYTES).is_err() {
+        log.write(writer);
+    }
     // Read under the lock, so that times never go back from row to row.
     let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     let (seconds, micros) = (since_epoch.as_secs(), u64::from(since_epoch.subsec_micros()));

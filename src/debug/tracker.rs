@@ -1,7 +1,8 @@
 //! A record of every live block, and of those freed lately.
 
 use super::site::Origin;
-use crate::driver::{Kind, Stream};
+use crate::driver::{Kind, Stream, records};
+use crate::error::Result;
 use crate::pool::Context;
 use crate::units::{Address, Bytes, Span};
 use parking_lot::Mutex;
@@ -15,6 +16,9 @@ use std::sync::Arc;
 const FREES_REMEMBERED: usize = 1 << 16;
 
 const SHARDS: usize = 64;
+
+/// The places that a shard keeps free, for other threads' allocations and for the records of frees that fail.
+const HEADROOM: usize = 64;
 
 #[derive(Clone)]
 pub struct Record {
@@ -86,6 +90,11 @@ fn shard(address: Address) -> &'static Shard {
     &LIVE[(address.0 >> 21) % SHARDS]
 }
 
+/// Grows the table while that can still fail, so that `insert` need not.
+pub fn make_room(address: Address) -> Result<()> {
+    shard(address).0.lock().try_reserve(HEADROOM).map_err(|_| records::shortage())
+}
+
 /// Returns the record that had the address, whose block must have been freed behind the library's back.
 pub fn insert(record: Record) -> Option<Record> {
     shard(record.span.start).0.lock().insert(record.span.start, record)
@@ -118,16 +127,22 @@ pub fn take_all_of(context: &Arc<Context>) -> Vec<Record> {
 }
 
 /// The live blocks, by address.
-pub fn snapshot() -> Vec<Record> {
+pub fn snapshot() -> Result<Vec<Record>> {
     let mut all = Vec::new();
-    LIVE.iter().for_each(|shard| all.extend(shard.0.lock().values().cloned()));
-    all.sort_by_key(|record| record.span.start);
-    all
+    for shard in &LIVE {
+        let shard = shard.0.lock();
+        all.try_reserve(shard.len()).map_err(|_| records::shortage())?;
+        all.extend(shard.values().cloned());
+    }
+    // A stable sort would allocate.
+    all.sort_unstable_by_key(|record| record.span.start);
+    Ok(all)
 }
 
+/// While host memory is short, the oldest makes way.
 pub fn remember_free(record: Record, origin: Origin) {
     let mut freed = FREED.lock();
-    if freed.len() == FREES_REMEMBERED {
+    if freed.len() == FREES_REMEMBERED || records::check_room().is_err() || freed.try_reserve(1).is_err() {
         freed.pop_front();
     }
     freed.push_back((record, origin));

@@ -264,7 +264,9 @@ pub trait Driver: Send + Sync {
 
     /// Reads part of a block that the library holds.
     fn peek(&self, span: Span, stream: Stream) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; span.len];
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(span.len).map_err(|_| records::shortage())?;
+        bytes.resize(span.len, 0);
         let to = Span { start: Address(bytes.as_mut_ptr() as usize), len: span.len };
         // SAFETY: the block is the library's, and a copy to pageable memory is done when the call returns.
         unsafe { self.copy(to, span.start, stream) }

@@ -2,7 +2,7 @@
 
 use super::status::{GPUMEM_SUCCESS, gpumem_status, status_of};
 use crate::debug::site;
-use crate::driver::fork;
+use crate::driver::{fork, records};
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::{self, Level};
 use crate::runtime::tokens::Token;
@@ -185,6 +185,7 @@ pub unsafe fn creation<T>(
         // SAFETY: the caller vouches for the pointer.
         let out = unsafe { Out::new(out, name) }?;
         out.set(std::ptr::null_mut());
+        records::check_room()?;
         create().map(|token| out.set(token.0 as *mut T))
     })
 }

@@ -46,10 +46,19 @@ fn finish(status: i32) -> Option<i32> {
     SUMMARY.get().inspect(|summary| summary.write());
 
     let is_tracking = SETTINGS.get().copied().flatten().is_some_and(|checks| checks.track);
-    let leaks = if is_tracking { tracker::owners(&tracker::snapshot()) } else { Vec::new() };
-    leaks.iter().for_each(|owner| warn(format_args!("leak: {owner}")));
+    let leaked = is_tracking && report_leaks();
     let code = options::lock().exit_code;
-    (status == 0 && code != 0 && (debug::found_bugs() || !leaks.is_empty())).then_some(code.into())
+    (status == 0 && code != 0 && (debug::found_bugs() || leaked)).then_some(code.into())
+}
+
+/// False if there are none.
+fn report_leaks() -> bool {
+    let Ok(records) = tracker::snapshot() else {
+        warn("leak: some blocks, which there is no host memory to list");
+        return true;
+    };
+    tracker::owners(&records).iter().for_each(|owner| warn(format_args!("leak: {owner}")));
+    !records.is_empty()
 }
 
 /// Each kind of memory that was used, with its device or -1.

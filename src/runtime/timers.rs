@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use crate::driver::process::ThreadId;
-use crate::driver::{Activity, Timing};
+use crate::driver::{Activity, Timing, records};
 use crate::error::{Result, fail};
 use crate::log;
 use parking_lot::Mutex;
@@ -45,7 +45,7 @@ fn with_timer(name: &str, work: impl FnOnce(&mut Timer) -> Result<()>) -> Result
     // Looking first spares a known timer the copy of its name.
     match timers.get_mut(name) {
         Some(timer) => work(timer),
-        None => work(timers.entry(name.to_owned()).or_default()),
+        None => records::check_room().and_then(|()| work(timers.entry(name.to_owned()).or_default())),
     }
 }
 

@@ -5,6 +5,7 @@ use crate::debug::patterns::{self, Painter};
 use crate::debug::site::Origin;
 use crate::debug::tracker::{self, Record};
 use crate::debug::{SETTINGS, report_bug};
+use crate::driver::records;
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::report;
 use crate::runtime::{Kind, Runtime, contexts, inspect};
@@ -28,7 +29,7 @@ pub fn blocks() -> Result<Vec<Record>> {
         fail!(InvalidValue, "blocks are not tracked: set GPUMEM_DEBUG=track before the first allocation");
     }
     contexts::retire_ended();
-    Ok(tracker::snapshot())
+    tracker::snapshot()
 }
 
 pub fn print_blocks() -> Result<()> {
@@ -49,7 +50,7 @@ pub fn check() -> Result<()> {
         .map_or(Ok(()), |runtime| runtime.living_pools().iter().try_for_each(|pools| pools.context.wait()))?;
     for listed in records.iter().filter(|record| record.whole != record.span) {
         // Naming the site takes the loader's lock, so it comes first.
-        listed.origin.site();
+        listed.origin.site().ok_or_else(records::shortage)?;
         // Another thread may have freed the block since, and must not while it is read.
         let _no_frees = super::EXAMINING.write();
         if let Some(record) =
@@ -67,7 +68,7 @@ pub fn check() -> Result<()> {
 
 /// Adds to an out-of-memory error who has the memory that was wanted.
 pub(super) fn with_owners(error: Error, kind: Kind, device: i32) -> Error {
-    let records = tracker::snapshot();
+    let Ok(records) = tracker::snapshot() else { return error };
     let competes =
         |record: &&Record| record.kind == kind && (kind != Kind::Device || record.device() == device);
     let owners: Vec<_> = tracker::owners(records.iter().filter(competes))

@@ -115,7 +115,7 @@ fn allocate_checked(
     Ok(start)
 }
 
-/// A block from the pool, with the guards and the poison that the checks ask for.
+/// A block from the pool, with the guards and the poison that the checks ask for, and room for its record.
 fn take_painted(
     checks: Checks,
     request: Request,
@@ -140,6 +140,7 @@ fn take_painted(
         };
         Painter::with(&record, stream, paint).inspect_err(|_| _ = free_whole(&record))?;
     }
+    tracker::make_room(span.start).inspect_err(|_| _ = free_whole(&record))?;
     Ok(record)
 }
 
@@ -192,7 +193,7 @@ fn free_checked(
             tracker::remember_free(record.clone(), origin.clone());
             let _in_transit = IN_TRANSIT.read();
             check_newest_resting();
-            quarantine::put(Resting { record, freed_at: origin, checked: false });
+            rest(Resting { record, freed_at: origin, checked: false });
             std::iter::from_fn(quarantine::take_surplus).for_each(release);
             Ok(true)
         }
@@ -258,7 +259,7 @@ fn check_resting(resting: &Resting) -> Result<()> {
 fn check_newest_resting() {
     if let Some(resting) = quarantine::take_unchecked() {
         let _ = check_resting(&resting);
-        quarantine::put(Resting { checked: true, ..resting });
+        rest(Resting { checked: true, ..resting });
     }
 }
 
@@ -266,8 +267,12 @@ fn check_all_resting() -> Result<()> {
     let _in_transit = IN_TRANSIT.read();
     let resting = quarantine::take_all();
     let checked = resting.iter().try_for_each(check_resting);
-    resting.into_iter().for_each(quarantine::put);
+    resting.into_iter().for_each(rest);
     checked
+}
+
+fn rest(resting: Resting) {
+    quarantine::put(resting).into_iter().for_each(release);
 }
 
 /// The program's free has succeeded already, so there is no one to tell of a failure here.

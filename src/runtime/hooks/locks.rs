@@ -3,6 +3,7 @@
 use super::{FreedOn, manager};
 use crate::debug::site::Origin;
 use crate::debug::{report_bug, tracker};
+use crate::driver::records;
 use crate::error::{Result, fail};
 use crate::pool::{Account, Context};
 use crate::runtime::{Kind, Runtime, inspect, plain};
@@ -34,6 +35,9 @@ pub fn lock(address: Address) -> Result<()> {
             "{address:?} is not the start of a device, managed or pinned block, so it cannot be locked"
         )
     };
+    if !is_locked(address) {
+        records::check_room()?;
+    }
     Runtime::get()?.divert(address);
     LOCKED.lock().entry(address).or_insert(Lock {
         len: found.span.len,
