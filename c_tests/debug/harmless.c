@@ -101,8 +101,8 @@ CASE(guards_and_resting_blocks_do_not_count_in_the_peak, ANYWHERE) {
 CASE(blocks_that_rest_at_a_reset_do_not_count_in_the_peak, ON_SIM) {
   OK(gpumem_set_option("debug", "all"));
   FOR_DEVICE_FAMILIES(each) leave_idle(each, 1, MIB, NULL);
-  CU(cuDevicePrimaryCtxReset_v2(0));
-  use_device(0);
+  platform_reset();
+  platform_start();
   leave_idle(PLAIN, 1, MIB, NULL);
   CHECK_THAT(device_stats().peak_live_bytes, ==, MIB);
 }

@@ -242,7 +242,7 @@ impl Runtime {
     fn retire(&self, pools: &Arc<Pools>) {
         let _changing = self.contexts.changing.lock();
         if self.contexts.all.write().extract_if(.., |listed| Arc::ptr_eq(listed, pools)).count() > 0 {
-            bury(&pools.context, pools.arena.abandon());
+            let _forgotten = bury(&pools.context, pools.arena.abandon());
             pools.caches().for_each(|cache| cache.abandon());
             self.driver.clean_up_after_context();
         }
@@ -268,7 +268,9 @@ pub fn retire_ended() {
 }
 
 /// Takes the blocks of a context that has ended out of every table. `in_arena` are those that its arena had.
-fn bury(context: &Arc<Context>, in_arena: Vec<Address>) {
+fn bury(context: &Arc<Context>, in_arena: Vec<Address>) -> checked::Forgotten {
     locks::forget(context);
-    blocks::bury(context, [checked::forget(context), manager::forget(context), in_arena].concat());
+    let forgotten = checked::forget(context);
+    blocks::bury(context, [forgotten.addresses(), manager::forget(context), in_arena].concat());
+    forgotten
 }

@@ -279,7 +279,7 @@ fn rest(resting: Resting) {
 fn release(resting: Resting) {
     let _ = check_resting(&resting);
     let _ = free_whole(&resting.record);
-    account_of(&resting.record).unhide(resting.record.whole.len, 1);
+    unhide_resting(&resting);
 }
 
 /// Gives every resting block back to its pool. False if there was none.
@@ -296,16 +296,37 @@ fn free_whole(record: &Record) -> Result<bool> {
     }
 }
 
-/// Drops the records of a context that has ended, and returns the addresses that the program knows its blocks by.
-pub(super) fn forget(context: &Arc<Context>) -> Vec<Address> {
-    quarantine::take_all_of(context)
-        .for_each(|resting| account_of(&resting.record).unhide(resting.record.whole.len, 1));
-    let records = tracker::take_all_of(context);
-    for record in &records {
-        log_row("free", record, Order::Plain, &Origin::default());
-        unhide_guards(record);
+/// The blocks of a context that has ended. What is hidden of them stays so until this is dropped, which should be
+/// after the pools have written them off, or it would show in the peak.
+pub(super) struct Forgotten {
+    live: Vec<Record>,
+    resting: Vec<Resting>,
+}
+
+impl Forgotten {
+    /// The addresses that the program knows its blocks by.
+    pub fn addresses(&self) -> Vec<Address> {
+        self.live.iter().map(|record| record.span.start).collect()
     }
-    records.iter().map(|record| record.span.start).collect()
+}
+
+impl Drop for Forgotten {
+    fn drop(&mut self) {
+        self.live.iter().for_each(unhide_guards);
+        self.resting.iter().for_each(unhide_resting);
+    }
+}
+
+/// Takes out the records of a context that has ended.
+pub(super) fn forget(context: &Arc<Context>) -> Forgotten {
+    let resting = quarantine::take_all_of(context).collect();
+    let live = tracker::take_all_of(context);
+    live.iter().for_each(|record| log_row("free", record, Order::Plain, &Origin::default()));
+    Forgotten { live, resting }
+}
+
+fn unhide_resting(resting: &Resting) {
+    account_of(&resting.record).unhide(resting.record.whole.len, 1);
 }
 
 fn unhide_guards(record: &Record) {
