@@ -72,7 +72,7 @@ class Replay(ReplayTest):
 
     def test_managed_memory_has_one_line_for_all_devices(self):
         rows = [row("allocate", 1 + device, call="managed", device=device) for device in (0, 1)]
-        done = gpumem("replay", self.write(rows))
+        done = gpumem("replay", self.write(rows), CUSIM_DEVICES="2")
         self.assertEqual(len(re.findall("^managed", done.stdout, re.M)), 1)
         self.assertEqual(peaks(done, "managed"), [2 * MIB, 2 * MIB])
 
