@@ -37,6 +37,7 @@ endforeach()
 # These two have hundreds of scattered survivors, which keep the rest of their granules. cudaMalloc rounds each up to
 # a granule too, so it stops at 96.1% to 97.0%. The streams also pass memory around all the time.
 foreach(seed IN ITEMS 1 2)
-  add_capacity_tests(lifetimes-at-96-${seed} lifetimes --seed ${seed} --fill 0.96)
+  add_capacity_tests(lifetimes-at-95-${seed} lifetimes --seed ${seed} --fill 0.95)
+  add_capacity_tests(lifetimes-at-96-${seed} lifetimes --seed ${seed} --fill 0.96 --driver-calls 0.12)
   add_capacity_tests(streams-at-96-${seed} streams --seed ${seed} --fill 0.96 --driver-calls 0.5)
 endforeach()

@@ -82,6 +82,31 @@ CASE(a_one_stream_program_with_large_blocks_records_only_its_first_free, WITH_PO
   CHECK_THAT(device_stats().events_recorded, ==, 1);
 }
 
+CASE(a_stalled_stream_with_small_blocks_hides_little_from_the_others, ON_DRIVER | WITH_POOLS) {
+  stream_t small = stream_create(), large = stream_create();
+  void *first = allocate(STREAM, 1, small);
+  leave_idle(STREAM, 1, 256 * MIB, large);
+  stream_sync(large);
+  gate *stalled = gate_close(small);
+  for (int i = 0; i < 3; i++) leave_idle(STREAM, 1, 4 * MIB, small);
+  uint64_t held = device_stats().held_bytes;
+  leave_idle(STREAM, 1, 200 * MIB, large);
+  CHECK_THAT(device_stats().held_bytes, ==, held);
+  gate_open(stalled);
+  release(STREAM, first, small);
+}
+
+CASE(a_consumers_frees_return_to_the_producer, WITH_POOLS) {
+  stream_t producer = stream_create(), consumer = stream_create();
+  for (int i = 0; i < 200; i++) {
+    void *block = allocate(STREAM, 2 * MIB, producer);
+    stream_follow(consumer, producer);
+    release(STREAM, block, consumer);
+    stream_sync(consumer);
+  }
+  CHECK_THAT(device_stats().peak_held_bytes, <=, 4 * MIB);
+}
+
 CASE(with_the_pool_off_nothing_is_kept, COLD | ON_CPU | WITH_DEFAULTS) {
   setenv("GPUMEM_POOL", "off", 1);
   platform_start();

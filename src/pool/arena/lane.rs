@@ -75,7 +75,7 @@ pub(super) struct LaneState {
     pub enlisted: bool,
     /// The lane's count of calls at the arena's last search for dormant lanes.
     pub calls_seen: usize,
-    /// Whether the lane has had to look elsewhere for memory since it last had no blocks.
+    /// Whether the lane has had memory or a block from elsewhere since it last had no blocks.
     pub is_trading: bool,
     /// An epoch that a bounded wait gave up on.
     stuck_at: Epoch,

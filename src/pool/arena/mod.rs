@@ -103,6 +103,7 @@ impl Arena {
                 return Adoption::NeedsHold;
             }
             roster::move_block(from, to, address);
+            to.is_trading = true;
         }
         Adoption::Moved
     }

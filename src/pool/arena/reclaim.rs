@@ -2,7 +2,7 @@
 
 use super::lane::{Lane, LaneState};
 use super::space::{Chunk, Space};
-use super::supply::{gather_edges, lenders};
+use super::supply::{Gather, gather_edges, lenders};
 use super::{Arena, Shared};
 use crate::driver::{Allocation, Memory};
 use crate::error::Result;
@@ -67,7 +67,7 @@ impl Arena {
         let mut released = shed(shared, &self.commons, own, wanted, Span::default(), slabs.reborrow())?;
         if released < wanted {
             // What is left may be chunks that lanes have parts of.
-            gather_edges(shared.roster.lanes(), &self.commons, own, usize::MAX);
+            gather_edges(shared.roster.lanes(), &self.commons, own, Gather::All);
             released += shed_lane(
                 &mut shared.space,
                 &self.commons,

@@ -12,6 +12,9 @@ use std::sync::Arc;
 /// A lane borrows at least this much at a time, so that its next small requests are warm.
 const LEAST_LOAN: usize = 2 * MIB;
 
+/// A small request gathers other lanes' extents up to this size.
+const LARGEST_PIECE: usize = 64 * MIB;
+
 /// How many extents of another lane are looked at while there is room to grow instead.
 const CASUAL_LOOKS: usize = 64;
 
@@ -62,13 +65,13 @@ struct Search<'a> {
 impl Search<'_> {
     /// Tries each source in order of what it costs the program.
     fn run(&mut self) -> Result<Address> {
-        if let Some(address) = self.place().or_else(|| self.borrow_fit()).or_else(|| self.borrow_pieces()) {
+        if let Some(address) = self.place().or_else(|| self.borrow_pieces()).or_else(|| self.borrow_fit()) {
             return Ok(address);
         }
         if let Some(address) = unless_full(self.grow(false))? {
             return Ok(address);
         }
-        gather_edges(self.shared.roster.lanes(), self.lane, self.own, usize::MAX);
+        gather_edges(self.shared.roster.lanes(), self.lane, self.own, Gather::All);
         if let Some(address) = unless_full(self.grow(true))? {
             return Ok(address);
         }
@@ -103,10 +106,12 @@ impl Search<'_> {
         None
     }
 
-    /// Takes settled extents that are too small, but may merge with each other or with new memory. Even a sliver is
-    /// worth taking, since one left in another lane keeps its neighbours apart.
+    /// Takes settled extents that may merge with each other or with new memory. Even a sliver is worth taking, since
+    /// one left in another lane keeps its neighbours apart. A far larger extent stays: this lane's next frees beside
+    /// it could hide all of it from the others.
     fn borrow_pieces(&mut self) -> Option<Address> {
-        gather_edges(self.shared.roster.lanes(), self.lane, self.own, CASUAL_LOOKS);
+        let largest = LARGEST_PIECE.max(4 * aligned(self.bytes));
+        gather_edges(self.shared.roster.lanes(), self.lane, self.own, Gather::Casually { largest });
         self.place()
     }
 
@@ -178,16 +183,26 @@ pub(super) fn lenders<'a>(
     lanes.iter().filter(move |other| !Arc::ptr_eq(other, lane) && other.gauge.idle.get() >= len.max(1))
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Gather {
+    All,
+    /// Without waiting for a lane, and looking at only a few of its extents.
+    Casually {
+        largest: usize,
+    },
+}
+
 /// Brings into `own` the settled extents that may continue in another lane, so that they merge.
-pub(super) fn gather_edges(lanes: &[Arc<Lane>], lane: &Arc<Lane>, own: &mut LaneState, looks: usize) {
+pub(super) fn gather_edges(lanes: &[Arc<Lane>], lane: &Arc<Lane>, own: &mut LaneState, how: Gather) {
     for other in lenders(lanes, lane, 1) {
-        let Some(mut state) = (if looks == usize::MAX { Some(other.lock()) } else { other.try_lock() })
-        else {
-            continue;
+        let (state, looks, largest) = match how {
+            Gather::All => (Some(other.lock()), usize::MAX, usize::MAX),
+            Gather::Casually { largest } => (other.try_lock(), CASUAL_LOOKS, largest),
         };
+        let Some(mut state) = state else { continue };
         let passed = state.fences.poll(&other.context);
-        let loans =
-            parts_freed_by(passed, state.heap.extents_from(0).take(looks).filter(|extent| extent.at_edge));
+        let wanted = |extent: &Extent| extent.at_edge && extent.freed_by(passed).len <= largest;
+        let loans = parts_freed_by(passed, state.heap.extents_from(0).take(looks).filter(wanted));
         lend(other, &mut state, loans, |span| own.heap.add_free(span, Freshness::Settled));
     }
 }
