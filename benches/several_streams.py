@@ -87,8 +87,8 @@ def parser() -> argparse.ArgumentParser:
     measure = commands.add_parser("run", help="measure")
     measure.add_argument("--program", type=Path, required=True, help="streams_gpu, from benches/streams")
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
-    show = commands.add_parser("report", help="print results")
-    show.add_argument("file", type=Path)
+    show = commands.add_parser("report", help="print results; a cell in several files gets its median run")
+    show.add_argument("files", type=Path, nargs="+")
     show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
     return top
 
@@ -97,7 +97,7 @@ def execute(args: argparse.Namespace) -> int:
     if args.command == "run":
         results = run(args.program.resolve(), args.output)
     else:
-        results = Results.load([args.file])
+        results = Results.load(args.files)
         if not results.cells or not results.cells.keys() <= set(CELLS):
             raise ValueError("these are not results on several streams")
     errors = results.with_status("error")

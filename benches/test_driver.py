@@ -104,6 +104,19 @@ class Docs(WithFolder):
         report.update_docs(eight_rows(), page)
         self.assertEqual(page.read_text(), written)
 
+    def test_a_cell_gets_its_median_run_unless_one_failed(self):
+        def merged(*records):
+            paths = [self.folder / str(number) for number in range(len(records))]
+            for path, record in zip(paths, records, strict=True):
+                Results(MACHINE, {"cell": record}).save(path)
+            return Results.load(paths).cells["cell"]
+
+        fast, middle, slow = ({"status": "ok", "warm_ns": time} for time in (1, 2, 9))
+        self.assertEqual(merged(slow, middle, fast), middle)
+        self.assertEqual(merged(fast, {"status": "skipped"}), fast)
+        self.assertEqual(merged(fast, {"status": "over", "cold_ns": 0.5}, middle), middle)
+        self.assertEqual(merged(fast, {"status": "oom"}, middle), {"status": "oom"})
+
     def test_results_of_different_cards_do_not_merge(self):
         Results(MACHINE).save(self.folder / "a")
         Results(MACHINE | {"card": "other"}).save(self.folder / "b")

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import traces
-from .matrix import ASYNC, BASELINE, RUNNERS, SUITES, TRACED, ALL_TRACES, Cell
+from .matrix import ALL_TRACES, ASYNC, BASELINE, RUNNERS, SUITES, TRACED, Cell
 from .results import Record, Results
 
 SET_UP_SECONDS = 60
@@ -156,7 +156,9 @@ def run(
         # Never given a turn: without one open context the driver may shut the card down between batches.
         cleanup.callback(Runner(describe).stop)
         probe = Runner(describe)
-        peaks = {name: traces.convert(name, build) for name in ALL_TRACES if any(c.row == name for c in cells)}
+        peaks = {
+            name: traces.convert(name, build) for name in ALL_TRACES if any(c.row == name for c in cells)
+        }
         inputs = Inputs(peaks, Path(cleanup.enter_context(tempfile.TemporaryDirectory())), baseline)
         results = Results(describe_machine(probe.measure()))
         built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]

@@ -1,6 +1,7 @@
 """The results file: a description of the machine, and the record each runner printed."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -23,7 +24,8 @@ class Results:
             raise ValueError(f"not a results file: {error}") from error
         if len({part.machine["card"] for part in parts}) > 1:
             raise ValueError("these results come from different cards and cannot be merged")
-        cells = {key: record for part in parts for key, record in part.cells.items()}
+        keys = dict.fromkeys(key for part in parts for key in part.cells)
+        cells = {key: typical([part.cells[key] for part in parts if key in part.cells]) for key in keys}
         return cls(parts[-1].machine, cells, len(parts))
 
     def save(self, path: Path) -> None:
@@ -53,6 +55,21 @@ class Results:
         # On the host backend there is no driver to ask, so libgpumem's own count stands in.
         held = self.number(cell, "held_bytes") or self.number(cell, "warm_counted_held_bytes")
         return ratio(self.number(cell, "peak_live_bytes"), held)
+
+
+def typical(records: list[Record]) -> Record:
+    """The median by time of one cell's runs, the slower of two. A failure in any of them is not averaged away."""
+    for record in records:
+        if record["status"] in ("oom", "error"):
+            return record
+
+    def time(record: Record) -> float:
+        times = (record.get(name) for name in ("warm_ns", "watched_ns", "cold_ns", "round_seconds"))
+        known = (time for time in times if isinstance(time, int | float) and record["status"] == "ok")
+        return next(known, math.inf)
+
+    measured = [record for record in records if record["status"] in ("ok", "over")] or records
+    return sorted(measured, key=time)[len(measured) // 2]
 
 
 def ratio(top: float | None, bottom: float | None) -> float | None:

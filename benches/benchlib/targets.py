@@ -138,13 +138,19 @@ def targets(results: Results) -> Iterator[Target]:
     yield Target("malloc vs cudaMalloc, worst trace", over_all(min, plain), (2,))
     yield Target("malloc vs cudaMalloc, geomean of traces", over_all(geometric_mean, plain), (4,))
     yield Target("malloc at 90% full, traces finished", finished(results, "full_90", PLAIN), (len(TRACES),))
-    yield Target("async at 97% full, traces finished", finished(results, "full_97", ASYNC), (len(ALL_TRACES),))
+    yield Target(
+        "async at 97% full, traces finished", finished(results, "full_97", ASYNC), (len(ALL_TRACES),)
+    )
     full = worst_trace(warm, "full_97", ASYNC, "cudaMalloc")
     yield Target("async vs cudaMalloc at 97% full, worst trace", full, (5,))
 
     one, eight = Cell("scaling", "threads_1", ASYNC), Cell("main", "threads_8", ASYNC)
     few, many = Cell("scaling", "small_1k", ASYNC), Cell("scaling", "small_1m", ASYNC)
     yield Target("async, work of 8 threads over 1", ratio(warm(one), warm(eight)), (6,))
+    alone, together = (Cell("floor", row, "driver_queries") for row in SUITES["floor"].rows)
+    yield Target(
+        "the driver's queries alone, work of 8 threads over 1", ratio(warm(alone), warm(together)), ()
+    )
     yield Target("async, time at 1M live over 1k", ratio(warm(many), warm(few)), (4,), at_most=True)
     yield Target(
         "async, host bytes per block at 1M", host_bytes_per_block(results, many), (150,), at_most=True
