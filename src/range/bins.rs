@@ -1,10 +1,10 @@
 //! Free extents by size: a list for each 32nd of an octave, under two levels of bitmap.
 
 use super::node::{Node, NodeId, Nodes};
-use crate::units::{ALIGNMENT, Span, aligned};
+use crate::units::{Span, aligned};
 
 const STEP_BITS: u32 = 5;
-const WORDS: usize = 20;
+const WORDS: usize = 32;
 const BINS: usize = WORDS * 64;
 
 /// How many extents of one bin a search compares, which is what makes it constant-time.
@@ -20,11 +20,8 @@ pub(super) struct Bins {
 
 /// A float's exponent and first digits are the octave and the step. Sizes below 64 units have a bin each.
 #[inline]
-pub(super) const fn bin_of(len: usize) -> usize {
-    const fn leading_bits(len: usize) -> usize {
-        ((len as i64 as f64).to_bits() >> (f64::MANTISSA_DIGITS - 1 - STEP_BITS)) as usize
-    }
-    leading_bits(len) - leading_bits(ALIGNMENT)
+pub(super) fn bin_of(len: usize) -> usize {
+    ((len as i64 as f64).to_bits() >> (f64::MANTISSA_DIGITS - 1 - STEP_BITS)) as usize % BINS
 }
 
 impl Bins {
@@ -38,22 +35,21 @@ impl Bins {
         let bin = bin_of(span.len);
         let next = std::mem::replace(&mut self.heads[bin], id);
         let node = &mut nodes[id];
-        (node.span, node.prev, node.next) = (span, NodeId::NONE, next);
+        (node.span, node.bin, node.prev, node.next) = (span, bin as u16, NodeId::NONE, next);
         nodes[next].prev = id;
         self.occupied[bin / 64] |= 1 << (bin % 64);
         self.summary |= 1 << (bin / 64);
     }
 
-    /// Call before the node's size changes.
     #[inline(always)]
     pub fn remove(&mut self, nodes: &mut Nodes, id: NodeId) {
-        let Node { prev, next, span, .. } = nodes[id];
+        let Node { prev, next, bin, .. } = nodes[id];
         nodes[next].prev = prev;
         if prev != NodeId::NONE {
             nodes[prev].next = next;
             return;
         }
-        let bin = bin_of(span.len);
+        let bin = usize::from(bin) % BINS;
         self.heads[bin] = next;
         // Whether a bin empties is a coin toss, so this is arithmetic and not a branch.
         self.occupied[bin / 64] &= !(u64::from(next == NodeId::NONE) << (bin % 64));
@@ -63,7 +59,7 @@ impl Bins {
     /// Gives a listed node another span.
     #[inline(always)]
     pub fn resize(&mut self, nodes: &mut Nodes, id: NodeId, span: Span) {
-        if bin_of(nodes[id].span.len) == bin_of(span.len) {
+        if usize::from(nodes[id].bin) == bin_of(span.len) {
             nodes[id].span = span;
         } else {
             self.remove(nodes, id);

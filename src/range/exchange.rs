@@ -76,7 +76,7 @@ impl Heap {
         let id = self.claim(block.span);
         (self.nodes[id].marked, self.nodes[id].epoch) = (block.requested, Epoch::LIVE);
         self.live.reserve(&mut self.nodes);
-        self.live.insert(&mut self.nodes, id, block.span.start);
+        self.nodes[id].next = self.live.link(id, block.span.start);
     }
 
     /// Takes the block that starts at `address` out of the heap, addresses and all.

@@ -45,11 +45,13 @@ impl LiveIndex {
         }
     }
 
+    /// Lists a block, and returns what its node's `next` must be.
     #[inline]
-    pub fn insert(&mut self, nodes: &mut Nodes, id: NodeId, address: Address) {
+    #[must_use]
+    pub fn link(&mut self, id: NodeId, address: Address) -> NodeId {
         self.len += 1;
         let bucket = self.bucket(address);
-        nodes[id].next = std::mem::replace(&mut self.buckets[bucket], id);
+        std::mem::replace(&mut self.buckets[bucket], id)
     }
 
     #[inline]
@@ -87,9 +89,8 @@ impl LiveIndex {
         self.len = 0;
         for mut id in std::mem::replace(&mut self.buckets, larger) {
             while id != NodeId::NONE {
-                let (address, next) = (nodes[id].span.start, nodes[id].next);
-                self.insert(nodes, id, address);
-                id = next;
+                let next = self.link(id, nodes[id].span.start);
+                id = std::mem::replace(&mut nodes[id].next, next);
             }
         }
     }

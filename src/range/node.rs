@@ -10,7 +10,7 @@ pub struct Epoch(pub(super) u64);
 impl Epoch {
     /// Before any work: memory of this epoch is safe on every stream.
     pub const SETTLED: Self = Self(0);
-    // A node's epoch doubles as its state, which keeps a node at 48 bytes.
+    // A node's epoch doubles as its state.
     pub(super) const FOREIGN: Self = Self(u64::MAX - 2);
     pub(super) const RETURNED: Self = Self(u64::MAX - 1);
     pub(super) const LIVE: Self = Self(u64::MAX);
@@ -30,6 +30,7 @@ impl NodeId {
 
 /// A live block, a free extent, or a stretch that the heap does not own.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(super) struct Node {
     pub span: Span,
     /// Live: the bytes asked for. Free: how many leading bytes may have been freed as late as `epoch`; the rest
@@ -42,6 +43,8 @@ pub(super) struct Node {
     /// Neighbours in a size bin, a hash chain or the spare list.
     pub prev: NodeId,
     pub next: NodeId,
+    /// The bin that lists it, while it is free.
+    pub bin: u16,
 }
 
 impl Node {
@@ -92,15 +95,19 @@ impl Nodes {
         if !self.has_spare() {
             self.add_spare();
         }
-        self.insert_reserved(below, node, above)
+        let id = self.link_spare(below, above);
+        self[id] = Node { below, above, ..node };
+        id
     }
 
-    /// As `insert`, after `reserve`.
+    /// Puts a spare node between two neighbours, for the caller to fill in.
     #[inline(always)]
-    pub fn insert_reserved(&mut self, below: NodeId, node: Node, above: NodeId) -> NodeId {
+    pub fn link_spare(&mut self, below: NodeId, above: NodeId) -> NodeId {
+        debug_assert!(self.has_spare());
         let id = self.spare;
-        debug_assert!(id != NodeId::NONE);
-        self.spare = std::mem::replace(&mut self[id], Node { below, above, ..node }).next;
+        let node = &mut self[id];
+        (node.below, node.above) = (below, above);
+        self.spare = node.next;
         self[below].above = id;
         self[above].below = id;
         id

@@ -1,7 +1,7 @@
 //! Freed blocks that are kept whole, for the next request of about their size.
 
 use super::bins::bin_of;
-use crate::units::{MIB, Span};
+use crate::units::{ALIGNMENT, MIB, Span};
 
 pub(super) const LARGEST: usize = MIB;
 
@@ -18,9 +18,13 @@ pub(super) struct Parked {
     len: usize,
 }
 
+fn stack_of(len: usize) -> usize {
+    bin_of(len) - bin_of(ALIGNMENT)
+}
+
 impl Parked {
     pub fn new() -> Self {
-        Self { stacks: (0..=bin_of(LARGEST)).map(|_| Vec::new()).collect(), len: 0 }
+        Self { stacks: (0..=stack_of(LARGEST)).map(|_| Vec::new()).collect(), len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -30,7 +34,7 @@ impl Parked {
     /// False if there is no room for it.
     #[inline]
     pub fn push(&mut self, block: Span) -> bool {
-        let stack = &mut self.stacks[bin_of(block.len)];
+        let stack = &mut self.stacks[stack_of(block.len)];
         let has_room = stack.len() < MOST_BLOCKS && stack.len() * block.len < MOST_BYTES;
         if has_room {
             stack.push(block);
@@ -42,7 +46,7 @@ impl Parked {
     /// A block of `len` bytes or slightly more.
     #[inline]
     pub fn pop(&mut self, len: usize) -> Option<Span> {
-        let mut stacks = self.stacks.iter_mut().skip(bin_of(len)).take(2);
+        let mut stacks = self.stacks.iter_mut().skip(stack_of(len)).take(2);
         let block = stacks.find_map(|stack| stack.pop_if(|top| top.len.wrapping_sub(len) <= len / SLACK))?;
         self.len -= 1;
         Some(block)

@@ -322,8 +322,8 @@ fn a_small_free_does_not_make_its_old_neighbour_new() {
 }
 
 #[test]
-fn a_node_stays_small() {
-    assert_eq!(size_of::<Node>(), 48);
+fn a_node_is_one_cache_line() {
+    assert_eq!(size_of::<Node>(), 64);
 }
 
 #[test]

@@ -23,20 +23,17 @@ impl Heap {
 
         let span = Span { start, len };
         let block = if whole == len {
-            (node.marked, node.epoch) = (requested, Epoch::LIVE);
             self.bins.remove(&mut self.nodes, extent);
             extent
         } else {
             node.marked = marked.saturating_sub(len);
             self.bins.resize(&mut self.nodes, extent, Span { start: start + len, len: whole - len });
-            self.nodes.insert_reserved(
-                below,
-                Node { span, marked: requested, epoch: Epoch::LIVE, ..Node::default() },
-                extent,
-            )
+            self.nodes.link_spare(below, extent)
         };
+        let node = &mut self.nodes[block];
+        (node.span, node.marked, node.epoch) = (span, requested, Epoch::LIVE);
+        node.next = self.live.link(block, start);
         self.latest = Latest::Live(block, span);
-        self.live.insert(&mut self.nodes, block, start);
         start
     }
 
@@ -69,7 +66,7 @@ impl Heap {
         let Node { mut span, mut below, above, .. } = self.nodes[id];
         self.free_bytes += span.len;
         self.unsealed_bytes += span.len;
-        let (low, high) = (&self.nodes[below], self.nodes[above]);
+        let low = &self.nodes[below];
         if low.is_free() {
             // Only an extent's low end can be newer than the rest, so all of this one becomes new.
             self.unsealed_bytes += low.span.len - self.unsealed(low);
@@ -79,10 +76,12 @@ impl Heap {
             self.nodes.recycle(absorbed);
         }
         // The extent above takes the rest over, since a large one can often stay in its bin.
+        let high = &self.nodes[above];
         let (home, marked) = if high.is_free() {
+            let (len, marked) = (span.len + high.span.len, span.len + self.unsealed(high));
             self.nodes.recycle(id);
-            self.bins.resize(&mut self.nodes, above, Span { len: span.len + high.span.len, ..span });
-            (above, span.len + self.unsealed(&high))
+            self.bins.resize(&mut self.nodes, above, Span { len, ..span });
+            (above, marked)
         } else {
             self.bins.insert(&mut self.nodes, id, span);
             (id, span.len)

@@ -100,11 +100,17 @@ impl Lane {
     pub fn allocate(&self, bytes: usize, stream: Stream) -> Option<Address> {
         let state = &mut *self.state.lock();
         if self.chained {
-            self.follow_chain(state, stream).ok()?;
+            return self.allocate_chained(state, bytes, stream);
         }
         let address = state.heap.allocate(bytes)?;
-        state.tally.allocated(bytes, self.idle(state));
+        state.tally.allocated(bytes, state.heap.free_bytes());
         Some(address)
+    }
+
+    #[cold]
+    fn allocate_chained(&self, state: &mut LaneState, bytes: usize, stream: Stream) -> Option<Address> {
+        self.follow_chain(state, stream).ok()?;
+        state.heap.allocate(bytes).inspect(|_| state.tally.allocated(bytes, self.idle(state)))
     }
 
     /// Frees one of the lane's own blocks in the order of its stream. Not for the commons, which has no stream.
