@@ -11,20 +11,20 @@ void *__libc_memalign(size_t alignment, size_t bytes);
 
 struct malloc_plan malloc_plan;
 
-static bool refused(void) {
-  if (!malloc_plan.armed) return false;
+static bool refused(size_t bytes) {
+  if (!malloc_plan.armed || bytes < malloc_plan.least_bytes) return false;
   long left = --malloc_plan.calls_to_failure;
   if (left > 0 || (left < 0 && !malloc_plan.keeps_failing)) return false;
   errno = ENOMEM;
   return true;
 }
 
-void *malloc(size_t bytes) { return refused() ? NULL : __libc_malloc(bytes); }
-void *calloc(size_t count, size_t bytes) { return refused() ? NULL : __libc_calloc(count, bytes); }
-void *realloc(void *ptr, size_t bytes) { return refused() ? NULL : __libc_realloc(ptr, bytes); }
+void *malloc(size_t bytes) { return refused(bytes) ? NULL : __libc_malloc(bytes); }
+void *calloc(size_t count, size_t bytes) { return refused(count * bytes) ? NULL : __libc_calloc(count, bytes); }
+void *realloc(void *ptr, size_t bytes) { return refused(bytes) ? NULL : __libc_realloc(ptr, bytes); }
 
 int posix_memalign(void **ptr, size_t alignment, size_t bytes) {
-  void *block = refused() ? NULL : __libc_memalign(alignment, bytes);
+  void *block = refused(bytes) ? NULL : __libc_memalign(alignment, bytes);
   if (block) *ptr = block;
   return block ? 0 : ENOMEM;
 }

@@ -3,11 +3,13 @@
 #define FAILING_MALLOC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 extern struct malloc_plan {
   bool armed;            /* Requests are counted, and can fail, only while this is set. */
   long calls_to_failure; /* 1 is the next; 0 or less once it has happened */
   bool keeps_failing;    /* whether later requests fail too */
+  size_t least_bytes;    /* Smaller requests are neither counted nor refused. */
 } malloc_plan;
 
 #endif

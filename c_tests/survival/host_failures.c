@@ -200,6 +200,70 @@ CASE(host_memory_may_run_out_as_a_scratch_scope_grows, ON_HOST) {
   check_all_returned();
 }
 
+/* Enough blocks for the arena's tables and lists to outgrow anything that the library keeps in reserve. */
+enum { SCATTERED = 40000 };
+static void *scattered[SCATTERED];
+
+static stream_t stream_with_many_blocks(void) {
+  stream_t stream = stream_create();
+  for (size_t i = 0; i < SCATTERED; i++) scattered[i] = allocate(STREAM, 1, stream);
+  return stream;
+}
+
+static void free_every_other(size_t first, stream_t stream) {
+  for (size_t i = first; i < SCATTERED; i += 2) release(STREAM, scattered[i], stream);
+}
+
+CASE(host_memory_may_run_out_as_a_stream_frees_many_blocks_of_another, ON_HOST) {
+  stream_t producer = stream_with_many_blocks(), consumer = stream_create();
+  for (size_t i = 0; i < SCATTERED; i += 2) {
+    refuse_every_request();
+    SURVIVE(gpumem_free_async(scattered[i], consumer));
+  }
+  CHECK_THAT(device_stats().live_blocks, ==, SCATTERED / 2);
+  free_every_other(1, producer);
+  check_all_returned();
+}
+
+CASE(host_memory_may_run_out_as_many_holes_are_gathered, ON_HOST) {
+  stream_t producer = stream_with_many_blocks();
+  free_every_other(0, stream_create());
+  refuse_every_request();
+  SURVIVE(gpumem_trim(0));
+  free_every_other(1, producer);
+  check_all_returned();
+}
+
+CASE(host_memory_may_run_out_as_a_stream_with_many_blocks_is_retired, ON_HOST) {
+  enum { NEWCOMERS = 200 };
+  stream_t dormant = stream_with_many_blocks();
+  free_every_other(0, dormant);
+  OK(gpumem_trim(0));
+  for (size_t i = 0; i < NEWCOMERS; i++) {
+    stream_t stream = stream_create();
+    void *block = allocate(PLAIN, 1, NULL);
+    refuse_every_request();
+    SURVIVE(gpumem_free_async(block, stream));
+  }
+  CHECK_THAT(device_stats().live_blocks, ==, SCATTERED / 2);
+  free_every_other(1, dormant);
+  check_all_returned();
+}
+
+CASE(host_memory_may_run_out_as_many_blocks_are_locked, ON_HOST) {
+  stream_t stream = stream_with_many_blocks();
+  /* A small refusal would warn the library before the table has to grow. */
+  malloc_plan.least_bytes = 300 * KIB;
+  for (size_t i = 0; i < SCATTERED; i += 2) {
+    refuse_every_request();
+    SURVIVE(gpumem_lock(scattered[i]));
+    OK(gpumem_unlock(scattered[i]));
+  }
+  free_every_other(0, stream);
+  free_every_other(1, stream);
+  check_all_returned();
+}
+
 /* Small blocks, so that it is the library's records that grow. Each block links to the one before. */
 CASE(blocks_can_be_allocated_until_the_address_space_is_full, ON_HOST) {
   const family *const families[] = {CPU, PLAIN, STREAM};

@@ -47,6 +47,17 @@ pub fn shortage() -> Error {
     Error::new(Cause::OutOfMemory, "out of host memory for the library's own records")
 }
 
+/// The first of `items`: as many as there is the host memory for. The others are not asked for.
+pub fn collect_some<T>(mut items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut some = Vec::new();
+    while (some.is_empty() || some.try_reserve(1).is_ok())
+        && let Some(item) = items.next()
+    {
+        some.push(item);
+    }
+    some
+}
+
 fn is_short() -> bool {
     WAS_REFUSED.load(Relaxed) && {
         let probe = Layout::new::<[u8; LARGEST_FROM_RESERVE]>();

@@ -77,7 +77,7 @@ impl World {
             self.cache.take_back(block, hold());
             self.cache.enforce_caps().unwrap();
         } else if !client.is_some_and(|client| self.free_in_lane(client, span.start)) {
-            self.arena.free_held(span.start, hold()).expect("the arena lost a live block");
+            assert!(self.arena.free_held(span.start, hold()).unwrap(), "the arena lost a live block");
             self.arena.tend_patiently().unwrap();
         }
         true

@@ -153,8 +153,12 @@ impl Context {
         unused.map_or_else(|| self.driver.create_event(), Ok)
     }
 
+    /// Without the host memory to list it, the event is left to end with the context.
     pub(super) fn return_event(&self, event: Event) {
-        self.unused_events.lock().push(event);
+        let mut unused = self.unused_events.lock();
+        if unused.try_reserve(1).is_ok() {
+            unused.push(event);
+        }
     }
 
     pub(super) fn record(&self, event: &Event, stream: Stream) -> Result<()> {

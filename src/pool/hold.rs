@@ -1,7 +1,7 @@
 //! Reasons why freed memory cannot be used again yet, for the frees that no stream's own order covers.
 
 use super::context::{Context, Ticket};
-use crate::driver::{Driver, Event, Stream};
+use crate::driver::{Driver, Event, Stream, records};
 use crate::error::Result;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -131,6 +131,12 @@ impl<T> Default for Limbo<T> {
 }
 
 impl<T> Limbo<T> {
+    /// Makes sure that the next `push` needs no host memory. False if there is none to be had.
+    #[must_use]
+    pub fn make_room(&mut self) -> bool {
+        self.entries.try_reserve(1).is_ok()
+    }
+
     pub fn push(&mut self, memory: T, len: usize, hold: Hold) {
         self.idle += if hold.is_for_graph() { 0 } else { len };
         self.entries.push((memory, len, hold));
@@ -149,26 +155,33 @@ impl<T> Limbo<T> {
             }
             _ => hold.is_over(),
         };
-        let ready =
-            self.entries.extract_if(.., |(_, _, hold)| is_over(hold)).map(|(memory, ..)| memory).collect();
+        let over = self.entries.extract_if(.., |(_, _, hold)| is_over(hold));
+        let ready = records::collect_some(over.map(|(memory, ..)| memory));
         self.idle =
             self.entries.iter().filter(|(_, _, hold)| !hold.is_for_graph()).map(|(_, len, _)| len).sum();
         ready
     }
 
-    /// The contexts whose work is all that holds something back, with repeats.
-    pub fn awaited(&self) -> impl Iterator<Item = Arc<Context>> {
-        self.entries.iter().filter(|(_, _, hold)| !hold.is_for_graph()).filter_map(|(_, _, hold)| match &hold
-            .work
-        {
-            Work::Done => None,
-            Work::Until(Marker { context, .. }) | Work::Unmarked(context, _) => Some(Arc::clone(context)),
-        })
+    /// The contexts whose work is all that holds something back.
+    pub fn awaited(&self) -> Vec<Arc<Context>> {
+        let mut contexts = Vec::new();
+        for (_, _, hold) in self.entries.iter().filter(|(_, _, hold)| !hold.is_for_graph()) {
+            if let Work::Until(Marker { context, .. }) | Work::Unmarked(context, _) = &hold.work
+                && !contexts.iter().any(|listed| Arc::ptr_eq(listed, context))
+            {
+                contexts.push(Arc::clone(context));
+            }
+        }
+        contexts
     }
 
     /// The bytes that graphs keep.
     pub fn graph_bytes(&self) -> usize {
         self.entries.iter().map(|(_, len, _)| len).sum::<usize>() - self.idle
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {

@@ -58,6 +58,12 @@ impl Age {
 }
 
 impl Heap {
+    /// Makes sure that the table of nodes can take `moves` more ranges coming or going. False without the host memory.
+    #[must_use]
+    pub fn make_room(&mut self, moves: usize) -> bool {
+        self.nodes.reserve_many(2 * moves)
+    }
+
     /// Gives the heap a free range that it did not own.
     pub fn add_free(&mut self, span: Span, freshness: Freshness) {
         let [low, high] = self.free_beside(span).map(|side| side.map(Age::of).unwrap_or_default());

@@ -78,7 +78,13 @@ impl Nodes {
         self.spare != NodeId::NONE
     }
 
-    /// The margin is for the slow paths, which insert without asking.
+    /// As `reserve`, for `count` insertions.
+    pub fn reserve_many(&mut self, count: usize) -> bool {
+        let spares = self.chain(self.spare).take(count).count();
+        self.all.try_reserve(count - spares).is_ok()
+    }
+
+    /// The margin is for undoing a step that the driver has refused, which inserts without asking.
     #[cold]
     fn grow(&mut self) -> bool {
         let room = self.all.len() < u32::MAX as usize && self.all.try_reserve(self.all.len() / 8 + 1).is_ok();

@@ -41,7 +41,7 @@ impl Heap {
     pub(super) fn carve_aligned(&mut self, extent: NodeId, requested: usize, granule: usize) -> Address {
         let (whole, len) = (self.nodes[extent].span, aligned(requested));
         let skipped = whole.start.0.next_multiple_of(granule) - whole.start.0;
-        if skipped == 0 || !len.is_multiple_of(granule) || whole.len < skipped + len {
+        if skipped == 0 || !len.is_multiple_of(granule) || whole.len < skipped + len || !self.make_room(1) {
             return self.carve(extent, requested);
         }
         let span = whole.skip(skipped).first(len);

@@ -145,7 +145,7 @@ fn free_in_arena(runtime: &Runtime, address: Address) -> Result<bool> {
         return Ok(false);
     }
     pools.context.wait()?;
-    let freed = pools.arena.free_held(address, Hold::default()).is_some();
+    let freed = pools.arena.free_held(address, Hold::default())?;
     // The block is free whatever comes of this.
     let _ = pools.arena.tend_patiently();
     Ok(freed)

@@ -260,7 +260,7 @@ impl Binding {
             match pools.arena.adopt(&self.lane, address) {
                 Adoption::Unknown => return Ok(false),
                 Adoption::NeedsHold => {
-                    let freed = pools.arena.free_held(address, self.lane.hold(stream)?).is_some();
+                    let freed = pools.arena.free_held(address, self.lane.hold(stream)?)?;
                     let _ = pools.arena.tend(&pools.arena.commons, stream);
                     return Ok(freed);
                 }

@@ -6,7 +6,7 @@
 use super::fences::Fences;
 use super::roster::LARGEST_FENCE_THRESHOLD;
 use crate::driver::process::ThreadId;
-use crate::driver::{CaptureId, Stream, StreamId};
+use crate::driver::{CaptureId, Stream, StreamId, records};
 use crate::error::Result;
 use crate::pool::context::Context;
 use crate::pool::gauge::{Gauge, Tally};
@@ -79,6 +79,13 @@ pub(super) struct LaneState {
     pub is_trading: bool,
     /// An epoch that a bounded wait gave up on.
     stuck_at: Epoch,
+}
+
+impl LaneState {
+    /// As `Heap::make_room`, for a step that cannot be left out.
+    pub fn make_room(&mut self, moves: usize) -> Result<()> {
+        self.heap.make_room(moves).then_some(()).ok_or_else(records::shortage)
+    }
 }
 
 impl Lane {

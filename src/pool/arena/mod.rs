@@ -17,7 +17,7 @@ use super::caps::RecentPeak;
 use super::context::Context;
 use super::gauge::Tally;
 use super::hold::{Graph, Hold, Limbo};
-use crate::driver::DeviceId;
+use crate::driver::{DeviceId, records};
 use crate::error::Result;
 use crate::range::{Freshness, Placed};
 use crate::sync::Mutex;
@@ -98,8 +98,8 @@ impl Arena {
             let (from, to) = (&mut *owner.lock(), &mut *lane.lock());
             // A consumer frees neighbour after neighbour. Were they all merged, each would make the whole run look
             // new, and the producer would never see any of it settled.
-            if from.heap.block_at(address).is_some_and(|block| to.heap.sealed_bytes_beside(block.span) >= MIB)
-            {
+            let hides_much = |block: Placed| to.heap.sealed_bytes_beside(block.span) >= MIB;
+            if from.heap.block_at(address).is_some_and(hides_much) || !to.heap.make_room(1) {
                 return Adoption::NeedsHold;
             }
             roster::move_block(from, to, address);
@@ -109,11 +109,14 @@ impl Arena {
     }
 
     /// Takes the block at `address` out of its stream's lane, if it is in one.
-    pub fn move_to_commons(&self, address: Address) {
+    pub fn move_to_commons(&self, address: Address) -> Result<()> {
         let mut shared = self.shared.lock();
         if let Some(owner) = shared.owner(address).filter(|owner| owner.is_running()) {
-            roster::move_block(&mut owner.lock(), &mut self.commons.lock(), address);
+            let (from, to) = (&mut *owner.lock(), &mut *self.commons.lock());
+            to.make_room(1)?;
+            roster::move_block(from, to, address);
         }
+        Ok(())
     }
 
     /// Visits every live block, under the arena's locks.
@@ -126,21 +129,25 @@ impl Arena {
             .for_each(|lane| lane.lock().heap.blocks().for_each(&mut visit));
     }
 
-    /// Frees the block at `address`, for reuse by anyone once `hold` is over. `None` if there is no such block.
-    pub fn free_held(&self, address: Address, hold: Hold) -> Option<()> {
+    /// Frees the block at `address`, for reuse by anyone once `hold` is over. False if there is no such block.
+    pub fn free_held(&self, address: Address, hold: Hold) -> Result<bool> {
         let shared = &mut *self.shared.lock();
-        let owner = shared.owner(address)?;
+        let Some(owner) = shared.owner(address) else { return Ok(false) };
         let state = &mut *owner.lock();
-        let block = state.heap.take_block(address)?;
         let hold = hold.also(owner.graph.as_ref());
-        if owner.graph.is_none() && hold.is_over() {
+        let is_settled = owner.graph.is_none() && hold.is_over();
+        if !is_settled && !shared.limbo.make_room() {
+            return Err(records::shortage());
+        }
+        let Some(block) = state.heap.take_block(address) else { return Ok(false) };
+        if is_settled {
             state.heap.add_free(block.span, Freshness::Settled);
         } else {
             shared.limbo.push(block.span, block.span.len, hold);
             shared.limbo_tally.set_idle(shared.limbo.idle_bytes());
         }
         state.tally.freed(block.requested, owner.idle(state));
-        Some(())
+        Ok(true)
     }
 
     /// The block that starts at `address`.
@@ -186,10 +193,9 @@ impl Shared {
     /// Moves to the commons whatever graphs and holds have let go of.
     fn collect(&mut self) {
         self.roster.retire_released_graphs();
-        let ready = self.limbo.take_ready();
-        self.limbo_tally.set_idle(self.limbo.idle_bytes());
-        if !ready.is_empty() {
-            self.roster.bequeath(ready);
+        if self.limbo.len() > 0 && self.roster.commons().lock().heap.make_room(self.limbo.len()) {
+            self.roster.bequeath(self.limbo.take_ready());
         }
+        self.limbo_tally.set_idle(self.limbo.idle_bytes());
     }
 }

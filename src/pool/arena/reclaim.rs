@@ -4,7 +4,7 @@ use super::lane::{Lane, LaneState};
 use super::space::{Chunk, Space};
 use super::supply::{Gather, gather_edges, lenders};
 use super::{Arena, Shared};
-use crate::driver::{Allocation, Memory};
+use crate::driver::{Allocation, Memory, records};
 use crate::error::Result;
 use crate::pool::context::Context;
 use crate::pool::hold::Hold;
@@ -30,7 +30,7 @@ impl Arena {
 
     /// The contexts that must be waited for before `collect` gets all the idle memory.
     pub fn awaited(&self) -> Vec<Arc<Context>> {
-        self.shared.lock().limbo.awaited().collect()
+        self.shared.lock().limbo.awaited()
     }
 
     /// Takes back what graphs and holds have let go of.
@@ -109,7 +109,10 @@ impl Shared {
         for lane in self.roster.lanes().iter().filter(|lane| lane.is_running()) {
             let state = &mut *lane.lock();
             sealed.push((Arc::clone(lane), state.heap.seal()));
-            for extent in state.heap.extents_from(MIB).collect::<Vec<_>>() {
+            for extent in records::collect_some(state.heap.extents_from(MIB)) {
+                if !self.limbo.make_room() {
+                    break;
+                }
                 state.heap.take_free(&extent, extent.span);
                 self.limbo.push(extent.span, extent.span.len, Hold::unmarked(context, None));
             }
@@ -159,11 +162,15 @@ fn shed_lane(
     let passed = if wanted > 0 { state.fences.poll(&lane.context) } else { return Ok(0) };
     let mut chunks = Vec::new();
     let mut released = 0;
-    for extent in state.heap.extents_from(MIB).collect::<Vec<_>>() {
+    for extent in records::collect_some(state.heap.extents_from(MIB)) {
+        if !state.heap.make_room(1) {
+            break;
+        }
         let mut rest = extent.freed_by(passed);
         let mut run: Option<Span> = None;
         while released < wanted
             && let Some((span, chunk)) = space.last_chunk_within(rest)
+            && chunks.try_reserve(1).is_ok()
         {
             rest = Span::between(rest.start, span.start);
             if span.overlaps(spared) || matches!((chunk, &slabs), (Chunk::Slab(_), Slabs::Keep)) {

@@ -38,6 +38,10 @@ impl Roster {
         &self.lanes
     }
 
+    pub fn commons(&self) -> &Arc<Lane> {
+        &self.lanes[0]
+    }
+
     pub fn find(&self, key: LaneKey) -> Option<Arc<Lane>> {
         self.lanes.iter().rfind(|lane| lane.key == key).cloned()
     }
@@ -85,7 +89,7 @@ impl Roster {
 
     /// Gives settled memory to the commons.
     pub fn bequeath(&self, spans: impl IntoIterator<Item = Span>) {
-        let commons = &self.lanes[0];
+        let commons = self.commons();
         let state = &mut *commons.lock();
         spans.into_iter().for_each(|span| state.heap.add_free(span, Freshness::Settled));
         commons.publish(state);
@@ -122,7 +126,7 @@ impl Roster {
         settled: impl Fn(&Lane, &mut LaneState) -> bool,
     ) {
         let before = self.lanes.len();
-        let commons = Arc::clone(&self.lanes[0]);
+        let commons = Arc::clone(self.commons());
         self.lanes.retain(|lane| {
             let Some(mut state) = candidate(lane).then(|| lane.lock()) else { return true };
             if settled(lane, &mut state) {
@@ -136,15 +140,19 @@ impl Roster {
     }
 }
 
+/// Leaves the lane as it is if the commons has no host memory for its records.
 fn retire(lane: &Lane, state: &mut LaneState, commons: &Lane) {
     let heir = &mut *commons.lock();
-    for block in state.heap.blocks().collect::<Vec<_>>() {
-        move_block(state, heir, block.span.start);
+    if !heir.heap.make_room(state.heap.block_count() + state.heap.extents_from(0).count()) {
+        return;
     }
     // The heap is emptied and not replaced: a wait in progress will report on one of its epochs.
-    for extent in state.heap.extents_from(0).collect::<Vec<_>>() {
+    while let Some(extent) = { state.heap.extents_from(0).next() } {
         state.heap.take_free(&extent, extent.span);
         heir.heap.add_free(extent.span, Freshness::Settled);
+    }
+    while let Some(block) = { state.heap.blocks().next() } {
+        move_block(state, heir, block.span.start);
     }
     for event in std::mem::take(&mut state.fences).into_events() {
         match lane.graph {

@@ -1,6 +1,6 @@
 //! The arena's addresses, and the memory behind them.
 
-use crate::driver::{Allocation, DeviceId, Mapping, Memory, Reservation};
+use crate::driver::{Allocation, DeviceId, Mapping, Memory, Reservation, records};
 use crate::error::{Result, unless_full};
 use crate::log::warn;
 use crate::pool::context::Context;
@@ -89,7 +89,7 @@ impl Space {
     pub fn plan(&mut self, heap: &Heap, len: usize) -> Result<Option<Window>> {
         let Some(granule) = self.granule()? else { return Ok(None) };
         loop {
-            if let Some(window) = Window::cheapest(&self.segments(heap), len, granule) {
+            if let Some(window) = Window::cheapest(&self.segments(heap)?, len, granule) {
                 return Ok(Some(window));
             }
             if !self.reserve(len.next_multiple_of(granule), granule) {
@@ -150,7 +150,7 @@ impl Space {
         inside.into_iter().find(|(usable, _)| usable.end() <= span.end())
     }
 
-    /// Removes a chunk that no work uses. A mapping is undone now; a slab is returned for `free_slab`.
+    /// Removes a chunk that no work uses. A mapping is undone now; a slab is returned for the caller to free.
     pub fn remove(&mut self, start: Address) -> Result<Option<Allocation>> {
         let mapping = match self.chunks.remove(&start).expect("the chunk was just found") {
             Chunk::Mapped(mapping) => mapping,
@@ -216,8 +216,9 @@ impl Space {
     }
 
     /// The vacant addresses and the heap's free extents that touch them, in ascending order.
-    fn segments(&self, heap: &Heap) -> Vec<Segment> {
-        let mut segments = Vec::with_capacity(3 * self.vacant.len());
+    fn segments(&self, heap: &Heap) -> Result<Vec<Segment>> {
+        let mut segments = Vec::new();
+        segments.try_reserve_exact(3 * self.vacant.len()).map_err(|_| records::shortage())?;
         for (&start, &len) in &self.vacant {
             let gap = Span { start, len };
             let [below, above] =
@@ -225,7 +226,7 @@ impl Space {
             segments.extend([below, Some(Segment { span: gap, backed: false }), above].into_iter().flatten());
         }
         segments.dedup();
-        segments
+        Ok(segments)
     }
 
     /// Reserves at least `len` more addresses. Twice the device leaves room to grow around any holes.

@@ -3,9 +3,9 @@
 use super::lane::{Lane, LaneState};
 use super::reclaim::{Slabs, shed};
 use super::{Arena, Shared, roster};
-use crate::driver::Stream;
+use crate::driver::{Stream, records};
 use crate::error::{Result, fail, unless_full};
-use crate::range::{Epoch, Extent, Freshness};
+use crate::range::{Epoch, Extent, Freshness, Heap};
 use crate::units::{Address, Bytes, MIB, Span, aligned};
 use std::sync::Arc;
 
@@ -44,6 +44,7 @@ impl Arena {
         }
         // A graph keeps whatever its lane has, so the lane gets just the block, by way of the commons. Only when
         // memory is short is it worth extending what the graph has free.
+        lane.lock().make_room(1)?;
         match unless_full(serve(&self.commons, |search| search.run()))? {
             Some(address) => {
                 roster::move_block(&mut self.commons.lock(), &mut lane.lock(), address);
@@ -99,7 +100,7 @@ impl Search<'_> {
                 Some((extent, part))
             });
             let loans = loans.collect();
-            if lend(other, &mut state, loans, |span| self.own.heap.add_free(span, Freshness::Settled)) {
+            if lend(other, &mut state, loans, &mut self.own.heap, Freshness::Settled) {
                 return self.own.heap.allocate_thoroughly(self.bytes);
             }
         }
@@ -133,7 +134,7 @@ impl Search<'_> {
             }
             self.lane.context.driver.wait_for_event(self.stream, event)?;
             self.lane.fence(self.own, self.stream, |heap| {
-                lend(other, &mut state, loans, |span| heap.add_free(span, Freshness::Open));
+                lend(other, &mut state, loans, heap, Freshness::Open);
             })?;
             if self.own.heap.extents_from(len).any(|extent| extent.span.len >= len) {
                 break;
@@ -149,7 +150,10 @@ impl Search<'_> {
         }
         let (context, len) = (&self.lane.context, aligned(self.bytes));
         match self.shared.space.plan(&self.own.heap, len)? {
-            None => self.own.heap.add_free(self.shared.space.add_slab(len)?, Freshness::Settled),
+            None => {
+                self.own.make_room(1)?;
+                self.own.heap.add_free(self.shared.space.add_slab(len)?, Freshness::Settled);
+            }
             Some(window) => {
                 let missing = window.missing_bytes();
                 let mut room = context.account.room(context.driver.free_bytes()?);
@@ -160,6 +164,7 @@ impl Search<'_> {
                 if room < missing {
                     fail!(OutOfMemory, "{} more are needed and {} can be had", Bytes(missing), Bytes(room));
                 }
+                self.own.make_room(window.missing.len())?;
                 let overshoot_room = if window.missing.len() == 1 { room } else { 0 };
                 for span in window.missing {
                     self.own.heap.add_free(self.shared.space.back(span, overshoot_room)?, Freshness::Settled);
@@ -167,10 +172,7 @@ impl Search<'_> {
             }
         }
         context.account.count_miss();
-        match self.place() {
-            Some(address) => Ok(address),
-            None => fail!(OutOfMemory, "there is no host memory for the arena's records"),
-        }
+        self.place().ok_or_else(records::shortage)
     }
 }
 
@@ -203,25 +205,31 @@ pub(super) fn gather_edges(lanes: &[Arc<Lane>], lane: &Arc<Lane>, own: &mut Lane
         let passed = state.fences.poll(&other.context);
         let wanted = |extent: &Extent| extent.at_edge && extent.freed_by(passed).len <= largest;
         let loans = parts_freed_by(passed, state.heap.extents_from(0).take(looks).filter(wanted));
-        lend(other, &mut state, loans, |span| own.heap.add_free(span, Freshness::Settled));
+        lend(other, &mut state, loans, &mut own.heap, Freshness::Settled);
     }
 }
 
 fn parts_freed_by(epoch: Epoch, extents: impl Iterator<Item = Extent>) -> Vec<(Extent, Span)> {
-    extents.map(|extent| (extent, extent.freed_by(epoch))).filter(|(_, part)| part.len > 0).collect()
+    let parts = extents.map(|extent| (extent, extent.freed_by(epoch)));
+    records::collect_some(parts.filter(|(_, part)| part.len > 0))
 }
 
-/// Takes parts of extents out of a lane and gives them to `receive`. False if there were none.
+/// Takes parts of extents out of a lane and gives them to `borrower`, while there is host memory. False if none went.
 fn lend(
     lane: &Lane,
     state: &mut LaneState,
     loans: Vec<(Extent, Span)>,
-    mut receive: impl FnMut(Span),
+    borrower: &mut Heap,
+    freshness: Freshness,
 ) -> bool {
-    for (extent, part) in &loans {
-        state.heap.take_free(extent, *part);
-        receive(*part);
+    let before = state.heap.free_bytes();
+    for (extent, part) in loans {
+        if !state.heap.make_room(1) || !borrower.make_room(1) {
+            break;
+        }
+        state.heap.take_free(&extent, part);
+        borrower.add_free(part, freshness);
     }
     lane.publish(state);
-    !loans.is_empty()
+    state.heap.free_bytes() < before
 }

@@ -177,7 +177,7 @@ impl BlockCache {
 
     pub fn idle_blocks(&self) -> usize {
         let state = self.state.lock();
-        state.shelf.sizes().len() + state.limbo.iter().count()
+        state.shelf.sizes().len() + state.limbo.len()
     }
 
     pub fn idle_sizes(&self) -> Vec<usize> {
@@ -271,7 +271,7 @@ impl BlockCache {
 
     /// The contexts that must be waited for before `collect` gets all the idle blocks.
     pub fn awaited(&self) -> Vec<Arc<Context>> {
-        self.state.lock().limbo.awaited().collect()
+        self.state.lock().limbo.awaited()
     }
 
     /// Writes everything off, because the context has ended and took the memory with it.

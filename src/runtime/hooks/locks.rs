@@ -38,7 +38,7 @@ pub fn lock(address: Address) -> Result<()> {
     if !is_locked(address) {
         records::check_room()?;
     }
-    Runtime::get()?.divert(address);
+    Runtime::get()?.divert(address)?;
     LOCKED.lock().entry(address).or_insert(Lock {
         len: found.span.len,
         kind: found.kind,

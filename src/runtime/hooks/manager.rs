@@ -61,11 +61,13 @@ pub(in crate::runtime) fn allocate(
     let address = runtime.with_relief(pools.cache(Memory::Device), len, None, |_| {
         call(|| maker.allocate(len, Some(context.device)))
     })?;
-    if let Err(error) = runtime.clear_if_asked(&context, Memory::Device, Span { start: address, len }) {
-        let _ = call(|| maker.free(Span { start: address, len }, Some(context.device)));
+    let span = Span { start: address, len };
+    if let Err(error) =
+        runtime.clear_if_asked(&context, Memory::Device, span).and_then(|()| runtime.divert(address))
+    {
+        let _ = call(|| maker.free(span, Some(context.device)));
         return Err(error);
     }
-    runtime.divert(address);
     MADE.lock().insert(address, Made { len: bytes, context, maker });
     Ok(address)
 }

@@ -40,8 +40,8 @@ impl Runtime {
     }
 
     /// Makes a free of the block at `address` miss the warm path, which asks no hook.
-    fn divert(&self, address: Address) {
+    fn divert(&self, address: Address) -> Result<()> {
         IN_USE.store(true, Relaxed);
-        self.all_pools().iter().for_each(|pools| pools.arena.move_to_commons(address));
+        self.all_pools().iter().try_for_each(|pools| pools.arena.move_to_commons(address))
     }
 }
