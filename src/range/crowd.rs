@@ -68,6 +68,14 @@ impl Heap {
         }
     }
 
+    /// For after a block has left the live ones.
+    #[inline]
+    pub(super) fn disperse_if_thin(&mut self) {
+        if self.crowd.is_some() && self.live.len() < CROWD / 2 {
+            self.disperse_crowd();
+        }
+    }
+
     #[inline]
     pub(super) fn unpark(&mut self, requested: usize) -> Option<Address> {
         let crowd = self.crowd.as_mut()?;
@@ -92,9 +100,7 @@ impl Heap {
             *entry = Entry::default();
         }
         let in_node = self.merge(address)?;
-        if self.live.len() < CROWD / 2 {
-            self.disperse_crowd();
-        }
+        self.disperse_if_thin();
         requested.or(Some(in_node))
     }
 

@@ -94,6 +94,7 @@ impl Heap {
             crowd.dismiss(address);
         }
         self.disown(id);
+        self.disperse_if_thin();
         Some(block)
     }
 

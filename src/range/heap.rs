@@ -162,6 +162,7 @@ impl Heap {
     pub(super) fn finish_frees(&mut self) {
         self.finish_latest();
         self.merge_parked();
+        self.disperse_if_thin();
     }
 
     /// The block that starts at `address`.

@@ -258,6 +258,19 @@ fn blocks_keep_their_sizes_as_a_crowd_grows_and_disperses() {
 }
 
 #[test]
+fn a_crowd_disperses_however_its_blocks_leave() {
+    let taken = |heap: &mut Heap, address| heap.take_block(address).map(|block| block.requested);
+    let freed_and_sealed = |heap: &mut Heap, address| heap.free(address).inspect(|_| _ = heap.seal());
+    for leave in [taken, freed_and_sealed] {
+        let (mut heap, _, blocks) = crowded_heap(&mut fastrand::Rng::with_seed(0));
+        for block in blocks {
+            assert_eq!(heap.crowd.is_some(), heap.block_count() >= CROWD / 2);
+            assert_eq!(leave(&mut heap, block.span.start), Some(block.requested));
+        }
+    }
+}
+
+#[test]
 fn parked_blocks_are_merged_before_a_request_fails() {
     let (mut heap, _, blocks) = crowded_heap(&mut fastrand::Rng::with_seed(0));
     heap.allocate(heap.free_bytes()).unwrap();
