@@ -15,7 +15,7 @@ pub(super) const LARGEST_FENCE_THRESHOLD: usize = 16 * MIB;
 const ARRIVALS_PER_SWEEP: usize = 64;
 
 /// With more streams than this after a sweep, the arena waits for the device so that the next can retire them.
-const CROWD: usize = 1024;
+const MOST_STREAMS: usize = 1024;
 
 pub(super) struct Roster {
     /// The commons comes first.
@@ -80,7 +80,7 @@ impl Roster {
                 state.heap.extents_from(0).all(|extent| extent.freed_by(passed) == extent.span)
             }
         });
-        self.streams() > CROWD
+        self.streams() > MOST_STREAMS
     }
 
     pub fn retire_released_graphs(&mut self) {

@@ -145,9 +145,9 @@ impl Space {
 
     /// The highest chunk that lies wholly inside `span`.
     pub fn last_chunk_within(&self, span: Span) -> Option<(Span, &Chunk)> {
-        let inside =
+        let mut inside =
             self.chunks.range(span.start..span.end()).rev().map(|(_, chunk)| (chunk.usable(), chunk));
-        inside.into_iter().find(|(usable, _)| usable.end() <= span.end())
+        inside.find(|(usable, _)| usable.end() <= span.end())
     }
 
     /// Removes a chunk that no work uses. A mapping is undone now; a slab is returned for the caller to free.
