@@ -17,7 +17,7 @@ const FREES_REMEMBERED: usize = 1 << 16;
 
 const SHARDS: usize = 64;
 
-/// The places that a shard keeps free, for other threads' allocations and for the records of frees that fail.
+/// The places that a shard keeps free, for the records of frees that fail.
 const HEADROOM: usize = 64;
 
 #[derive(Clone)]
@@ -90,9 +90,11 @@ fn shard(address: Address) -> &'static Shard {
     &LIVE[(address.0 >> 21) % SHARDS]
 }
 
-/// Grows the table while that can still fail, so that `insert` need not.
-pub fn make_room(address: Address) -> Result<()> {
-    shard(address).0.lock().try_reserve(HEADROOM).map_err(|_| records::shortage())
+/// As `insert`, for a new block. Fails if there is no host memory for its record.
+pub fn admit(record: Record) -> Result<Option<Record>> {
+    let mut shard = shard(record.span.start).0.lock();
+    shard.try_reserve(HEADROOM).map_err(|_| records::shortage())?;
+    Ok(shard.insert(record.span.start, record))
 }
 
 /// Returns the record that had the address, whose block must have been freed behind the library's back.

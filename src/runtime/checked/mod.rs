@@ -104,18 +104,24 @@ fn allocate_checked(
         let _in_transit = IN_TRANSIT.read();
         check_newest_resting();
     }
-    let record = take_painted(checks, request, bytes, &origin, from_pool)
+    let Request { kind, context, order, .. } = request;
+    let admit = |record: Record| {
+        let (span, whole) = (record.span, record.whole);
+        let replaced = tracker::admit(record).inspect_err(|_| _ = free_whole(kind, whole))?;
+        if checks.paint() {
+            account_for(kind, context).hide(whole.len - bytes, 0);
+        }
+        replaced.inspect(unhide_guards);
+        Ok(span)
+    };
+    let span = take_painted(checks, request, bytes, &origin, from_pool)
+        .and_then(admit)
         .map_err(|error| note_failure(checks, request, bytes, &origin, error))?;
-    let start = record.span.start;
-    log_row("allocate", &record, request.order, &origin);
-    if checks.paint() {
-        account_of(&record).hide(record.whole.len - bytes, 0);
-    }
-    tracker::insert(record).inspect(unhide_guards);
-    Ok(start)
+    log_call("allocate", span, kind, context, order, &origin);
+    Ok(span.start)
 }
 
-/// A block from the pool, with the guards and the poison that the checks ask for, and room for its record.
+/// A block from the pool, with the guards and the poison that the checks ask for.
 fn take_painted(
     checks: Checks,
     request: Request,
@@ -138,9 +144,8 @@ fn take_painted(
             painter.paint_guards()?;
             if checks.poison && !cleared { painter.poison() } else { Ok(()) }
         };
-        Painter::with(&record, stream, paint).inspect_err(|_| _ = free_whole(&record))?;
+        Painter::with(&record, stream, paint).inspect_err(|_| _ = free_whole(kind, whole))?;
     }
-    tracker::make_room(span.start).inspect_err(|_| _ = free_whole(&record))?;
     Ok(record)
 }
 
@@ -278,7 +283,7 @@ fn rest(resting: Resting) {
 /// The program's free has succeeded already, so there is no one to tell of a failure here.
 fn release(resting: Resting) {
     let _ = check_resting(&resting);
-    let _ = free_whole(&resting.record);
+    let _ = free_whole(resting.record.kind, resting.record.whole);
     unhide_resting(&resting);
 }
 
@@ -288,11 +293,11 @@ pub(super) fn release_resting() -> bool {
     quarantine::take_all().into_iter().map(release).count() > 0
 }
 
-fn free_whole(record: &Record) -> Result<bool> {
-    match record.kind {
-        Kind::Cpu => Ok(cpu::free_to_system(record.whole.start)),
-        Kind::Pinned => Runtime::get()?.free_pinned_to_pool(record.whole.start),
-        Kind::Device | Kind::Managed => Runtime::get()?.free_to_pool(record.whole.start),
+fn free_whole(kind: Kind, whole: Span) -> Result<bool> {
+    match kind {
+        Kind::Cpu => Ok(cpu::free_to_system(whole.start)),
+        Kind::Pinned => Runtime::get()?.free_pinned_to_pool(whole.start),
+        Kind::Device | Kind::Managed => Runtime::get()?.free_to_pool(whole.start),
     }
 }
 
