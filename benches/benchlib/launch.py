@@ -156,9 +156,7 @@ def run(
         # Never given a turn: without one open context the driver may shut the card down between batches.
         cleanup.callback(Runner(describe).stop)
         probe = Runner(describe)
-        peaks = {
-            name: traces.convert(name, build) for name in ALL_TRACES if any(c.row == name for c in cells)
-        }
+        peaks = {row: traces.convert(row, build) for row in {cell.row for cell in cells} & set(ALL_TRACES)}
         inputs = Inputs(peaks, Path(cleanup.enter_context(tempfile.TemporaryDirectory())), baseline)
         results = Results(describe_machine(probe.measure()))
         built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]

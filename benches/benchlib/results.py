@@ -58,7 +58,7 @@ class Results:
 
 
 def typical(records: list[Record]) -> Record:
-    """The median by time of one cell's runs, the slower of two. A failure in any of them is not averaged away."""
+    """The median by time of one cell's runs, or the slower of two. A failure in any of them stands."""
     for record in records:
         if record["status"] in ("oom", "error"):
             return record

@@ -110,6 +110,16 @@ void fill_until_free(size_t bytes) {
   }
 }
 
+void fill_until_allocatable(size_t bytes) {
+  const uint64_t placeholder = allocate((bytes + kGranule - 1) / kGranule * kGranule);
+  fill_until_free(4 * kMostWithheld);
+  try {
+    for (;;) allocate(kGranule);
+  } catch (const std::runtime_error &) {
+    call("cuMemFree_v2", placeholder);
+  }
+}
+
 double upload_speed(const void *source, size_t bytes) {
   const uint64_t target = allocate(bytes);
   double fastest = 0;

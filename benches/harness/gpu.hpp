@@ -25,6 +25,8 @@ size_t free_bytes();
 void settle();
 // Takes memory for good, until only `bytes` are free, give or take one granule.
 void fill_until_free(size_t bytes);
+// The same, for when it matters that the driver withholds some of what it calls free.
+void fill_until_allocatable(size_t bytes);
 // Bytes per second of the fastest of a few copies from `source` to the device.
 double upload_speed(const void *source, size_t bytes);
 // Asks whether the stream is capturing and for its id: the least a safe stream call has to do.
@@ -34,6 +36,7 @@ std::string name();
 int cuda_version();
 
 inline constexpr size_t kGranule = size_t{2} << 20;
+inline constexpr size_t kMostWithheld = size_t{32} << 20;
 
 }  // namespace gpu
 }  // namespace bench

@@ -69,7 +69,9 @@ class Passes {
   void measure() {
     if (settings_.watch || settings_.fill > 0) gpu::settle();
     if (settings_.fill > 0 && gpu::present()) {
-      gpu::fill_until_free(static_cast<size_t>(static_cast<double>(peak_live_bytes_) / settings_.fill));
+      const auto left = static_cast<size_t>(static_cast<double>(peak_live_bytes_) / settings_.fill);
+      const bool roomy = left > peak_live_bytes_ + gpu::kMostWithheld;
+      (roomy ? gpu::fill_until_free : gpu::fill_until_allocatable)(left);
     }
     Team team(lanes_.size());
     const size_t resident_before = resident_bytes();
