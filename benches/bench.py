@@ -32,7 +32,7 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("--build", type=Path, default=BUILD, help="the folder that holds the runners")
         for name, known in matrix.known_names().items():
             command.add_argument(f"--{name}", type=names, metavar="A,B", help="of: " + ", ".join(known))
-    show = commands.add_parser("report", help="print results; a cell in several files gets its median run")
+    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
     show.add_argument(
         "--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md and its chart"

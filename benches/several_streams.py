@@ -87,7 +87,7 @@ def parser() -> argparse.ArgumentParser:
     measure = commands.add_parser("run", help="measure")
     measure.add_argument("--program", type=Path, required=True, help="streams_gpu, from benches/streams")
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
-    show = commands.add_parser("report", help="print results; a cell in several files gets its median run")
+    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
     show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
     return top

@@ -104,17 +104,18 @@ class Docs(WithFolder):
         report.update_docs(eight_rows(), page)
         self.assertEqual(page.read_text(), written)
 
-    def test_a_cell_gets_its_median_run_unless_one_failed(self):
+    def test_a_cell_gets_the_median_of_each_figure_unless_a_run_failed(self):
         def merged(*records):
             paths = [self.folder / str(number) for number in range(len(records))]
             for path, record in zip(paths, records, strict=True):
                 Results(MACHINE, {"cell": record}).save(path)
             return Results.load(paths).cells["cell"]
 
-        fast, middle, slow = ({"status": "ok", "warm_ns": time} for time in (1, 2, 9))
-        self.assertEqual(merged(slow, middle, fast), middle)
-        self.assertEqual(merged(fast, {"status": "skipped"}), fast)
-        self.assertEqual(merged(fast, {"status": "over", "cold_ns": 0.5}, middle), middle)
+        fast, middle, slow = (
+            {"status": "ok", "warm_ns": time, "held_bytes": held} for time, held in ((1, 5), (2, 7), (9, 4))
+        )
+        self.assertEqual(merged(slow, middle, fast), {"status": "ok", "warm_ns": 2, "held_bytes": 5})
+        self.assertEqual(merged({"status": "skipped"}, fast), fast)
         self.assertEqual(merged(fast, {"status": "oom"}, middle), {"status": "oom"})
 
     def test_results_of_different_cards_do_not_merge(self):

@@ -19,7 +19,7 @@ def conditions(results: Results) -> str:
         f"{machine['cores']} cores; {machine['date']}",
         ", ".join(versions),
         f"Options: {machine['options'] or 'the defaults'}",
-        "One run" if results.runs == 1 else f"From {results.runs} runs, with each cell's median one",
+        "One run" if results.runs == 1 else f"Medians of {results.runs} runs",
         f"Not measured on every row, so not always compared: {', '.join(incomplete)}" if incomplete else "",
     ]
     return " ".join(f"{sentence}." for sentence in sentences if sentence)

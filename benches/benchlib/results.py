@@ -1,9 +1,9 @@
 """The results file: a description of the machine, and the record each runner printed."""
 
 import json
-import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from statistics import median
 
 from .matrix import Cell
 
@@ -58,18 +58,16 @@ class Results:
 
 
 def typical(records: list[Record]) -> Record:
-    """The median by time of one cell's runs, or the slower of two. A failure in any of them stands."""
-    for record in records:
-        if record["status"] in ("oom", "error"):
-            return record
-
-    def time(record: Record) -> float:
-        times = (record.get(name) for name in ("warm_ns", "watched_ns", "cold_ns", "round_seconds"))
-        known = (time for time in times if isinstance(time, int | float) and record["status"] == "ok")
-        return next(known, math.inf)
-
-    measured = [record for record in records if record["status"] in ("ok", "over")] or records
-    return sorted(measured, key=time)[len(measured) // 2]
+    """The median of each figure over one cell's runs. A failure in any of them stands."""
+    for status in ("error", "oom", "over"):
+        if failed := [record for record in records if record["status"] == status]:
+            return failed[0]
+    measured = [record for record in records if record["status"] == "ok"] or records[:1]
+    figures = {
+        name: [value for record in measured if isinstance(value := record.get(name), int | float)]
+        for name in measured[0]
+    }
+    return measured[0] | {name: median(values) for name, values in figures.items() if values}
 
 
 def ratio(top: float | None, bottom: float | None) -> float | None:

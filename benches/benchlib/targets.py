@@ -109,7 +109,8 @@ def debugging_costs(results: Results) -> Iterator[Target]:
         return over_all(max, (compare(one, other) if one and other else None for one, other in pairs))
 
     off, tracing = worst(ASYNC, BASELINE, operator.truediv), worst(TRACED, ASYNC, operator.sub)
-    yield Target("debugging off, time over the baseline's, worst row", off, (1.02,), at_most=True)
+    if results.status(Cell("debug", "one_block", BASELINE)):
+        yield Target("debugging off, time over the baseline's, worst row", off, (1.02,), at_most=True)
     yield Target("tracing, ns added to a call, worst row", tracing, (300,), at_most=True)
 
 
