@@ -137,7 +137,7 @@ impl Heap {
         if self.crowd.is_some() { self.free_in_crowd(address) } else { self.merge(address) }
     }
 
-    /// For a block whose merging is put off.
+    /// Counts a block as freed in the open epoch, whether or not it is merged now.
     #[inline(always)]
     pub(super) fn count_as_free(&mut self, block: Span) {
         self.free_bytes += block.len;

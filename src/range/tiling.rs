@@ -64,8 +64,7 @@ impl Heap {
     #[inline(always)]
     pub(super) fn make_free(&mut self, id: NodeId) -> NodeId {
         let Node { mut span, mut below, above, .. } = self.nodes[id];
-        self.free_bytes += span.len;
-        self.unsealed_bytes += span.len;
+        self.count_as_free(span);
         let low = &self.nodes[below];
         if low.is_free() {
             // Only an extent's low end can be newer than the rest, so all of this one becomes new.
