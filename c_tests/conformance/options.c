@@ -6,7 +6,7 @@
 #include "blocks.h"
 
 static const char *option(const char *name) {
-  static char value[64];
+  static _Thread_local char value[64];
   OK(gpumem_get_option(name, value, sizeof value));
   return value;
 }

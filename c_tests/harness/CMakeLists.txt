@@ -75,3 +75,7 @@ function(add_every_suite_run cases)
   add_suite_run(${cases} sim VARIANT off-no-pools ENVIRONMENT GPUMEM_POOL=off CUSIM_NO_POOLS=1)
   add_suite_run(${cases} gpu)
 endfunction()
+
+add_library(self_test OBJECT self_test.c)
+target_link_libraries(self_test PUBLIC harness)
+add_suite_run(self_test host)

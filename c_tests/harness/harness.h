@@ -89,7 +89,7 @@ void run_child(const void *input, size_t bytes);
 /* False in the first process. */
 bool child_input(void *input, size_t bytes);
 
-/* Diverts a file descriptor. The text is valid until the next recording ends. */
+/* Diverts a file descriptor. The text is valid until this thread ends another recording. */
 typedef struct {
   int descriptor, original, file;
 } recording;

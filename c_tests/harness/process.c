@@ -44,7 +44,7 @@ recording recording_start(int descriptor) {
 }
 
 const char *recording_end(recording started) {
-  static char text[4096];
+  static _Thread_local char text[4096];
   fflush(NULL);
   CHECK(dup2(started.original, started.descriptor) == started.descriptor);
   ssize_t length = pread(started.file, text, sizeof text - 1, 0);

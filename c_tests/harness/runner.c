@@ -15,7 +15,7 @@
 
 #include "platform.h"
 
-enum { EXIT_SKIPPED = 77, WATCHDOG_SECONDS = 60, NAME_CAPACITY = 200 };
+enum { WATCHDOG_SECONDS = 60, NAME_CAPACITY = 200 };
 
 static test_case *first_case, **list_end = &first_case;
 static const test_case *running;
@@ -43,16 +43,20 @@ bool run_has(unsigned needs) {
   return (needs & ~offered) == 0;
 }
 
-/* Valid until the next call. */
-static char *full_name(const test_case *named) {
-  static char name[NAME_CAPACITY];
+typedef struct {
+  char text[NAME_CAPACITY];
+} case_name;
+
+static case_name full_name(const test_case *named) {
+  case_name name;
   const char *file = basename(named->file);
-  snprintf(name, sizeof name, "%.*s/%s", (int)strcspn(file, "."), file, named->name);
+  snprintf(name.text, sizeof name.text, "%.*s/%s", (int)strcspn(file, "."), file, named->name);
   return name;
 }
 
 int spawn_case(const test_case *chosen) {
-  char *arguments[] = {"/proc/self/exe", full_name(chosen), NULL};
+  case_name name = full_name(chosen);
+  char *arguments[] = {"/proc/self/exe", name.text, NULL};
   pid_t child;
   int status;
   CHECK(posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) == 0);
@@ -94,7 +98,7 @@ static int run_all(void) {
             status == 0              ? "ok"
             : status == EXIT_SKIPPED ? "skipped"
                                      : "FAILED",
-            full_name(each));
+            full_name(each).text);
   }
   fprintf(stderr, "%d passed, %d failed\n", passed, failed);
   return failed ? 1 : passed ? 0 : EXIT_SKIPPED;
@@ -103,7 +107,7 @@ static int run_all(void) {
 static int list_cases(void) {
   for (const test_case *each = first_case; each; each = each->next) {
     bool alone = (each->needs & ALONE) && run_has(ON_GPU);
-    if (run_has(each->needs)) printf("%s%s\n", full_name(each), alone ? " alone" : "");
+    if (run_has(each->needs)) printf("%s%s\n", full_name(each).text, alone ? " alone" : "");
   }
   return 0;
 }
@@ -112,8 +116,8 @@ int main(int argc, char **argv) {
   if (argc == 1) return run_all();
   if (strcmp(argv[1], "--list") == 0) return list_cases();
   for (const test_case *each = first_case; each; each = each->next) {
-    if (strcmp(argv[1], full_name(each)) == 0) return run_here(each);
+    if (strcmp(argv[1], full_name(each).text) == 0) return run_here(each);
   }
   fprintf(stderr, "no case is named %s; try --list\n", argv[1]);
-  return 2;
+  return EXIT_UNKNOWN_CASE;
 }

@@ -4,8 +4,10 @@
 
 #include "harness.h"
 
+enum { EXIT_UNKNOWN_CASE = 2, EXIT_SKIPPED = 77 };
+
 const test_case *current_case(void);
-/* Runs a case in a new process. Gives its exit status, or 128 plus the signal that ended it. */
+/* Runs a case in a new process, from any thread. Gives its exit status, or 128 plus a fatal signal. */
 int spawn_case(const test_case *chosen);
 
 #endif

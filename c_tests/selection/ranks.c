@@ -65,7 +65,7 @@ CASE(mpirun_ranks_go_round_the_gpus, COLD | ON_SIM) {
 
 /* Valid until the next call. */
 static const char *mark_of(int device) {
-  static char path[256];
+  static _Thread_local char path[256];
   snprintf(path, sizeof path, "%s/chosen-%d", ranks_folder(), device);
   return path;
 }
