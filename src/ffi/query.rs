@@ -4,7 +4,7 @@ use super::boundary::{Out, answer, fill_sized, guard};
 use super::plain::named_device;
 use super::status::gpumem_status;
 use crate::error::{Result, fail};
-use crate::pool::Statistics;
+use crate::runtime::overview::Overview;
 use crate::runtime::{Backend, Kind, Runtime, inspect};
 use crate::units::Address;
 use std::ffi::c_void;
@@ -81,8 +81,8 @@ pub struct gpumem_stats {
     pub locked_blocks: u64,
 }
 
-impl From<Statistics> for gpumem_stats {
-    fn from(now: Statistics) -> Self {
+impl From<Overview> for gpumem_stats {
+    fn from(Overview { counts: now, held_blocks, locked, locked_blocks }: Overview) -> Self {
         Self {
             struct_size: size_of::<gpumem_stats>(),
             live_bytes: now.live as u64,
@@ -98,9 +98,9 @@ impl From<Statistics> for gpumem_stats {
             driver_allocations: now.driver_allocations as u64,
             driver_frees: now.driver_frees as u64,
             events_recorded: now.events as u64,
-            held_blocks: (now.live_blocks() + now.idle_blocks) as u64,
-            locked_bytes: now.locked as u64,
-            locked_blocks: now.locked_blocks as u64,
+            held_blocks: held_blocks as u64,
+            locked_bytes: locked as u64,
+            locked_blocks: locked_blocks as u64,
         }
     }
 }
@@ -184,7 +184,7 @@ pub unsafe extern "C" fn gpumem_get_stats(
     device: i32,
     stats: *mut gpumem_stats,
 ) -> gpumem_status {
-    let read = || inspect::statistics(kind_from(kind)?, named_device(device)).map(Into::into);
+    let read = || Overview::of(kind_from(kind)?, named_device(device)).map(Into::into);
     // SAFETY: the C caller vouches for `stats`.
     guard("gpumem_get_stats", || unsafe { fill_sized(stats, "stats", read) })
 }

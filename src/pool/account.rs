@@ -24,10 +24,6 @@ pub struct Statistics {
     pub driver_allocations: usize,
     pub driver_frees: usize,
     pub events: usize,
-    /// These three are not the account's to know, and it leaves them zero.
-    pub idle_blocks: usize,
-    pub locked: usize,
-    pub locked_blocks: usize,
 }
 
 impl Statistics {

@@ -1,10 +1,10 @@
 //! What is written when the process ends. None of it calls the driver.
 
-use super::{Runtime, cpu, options, report};
+use super::overview::Overview;
+use super::{Runtime, options, report};
 use crate::debug::{self, SETTINGS, files, trace, tracker};
 use crate::driver::{Kind, process};
 use crate::log::{self, warn};
-use crate::pool::Statistics;
 use crate::units::Bytes;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -62,7 +62,7 @@ fn report_leaks() -> bool {
 }
 
 /// Each kind of memory that was used, with its device or -1.
-fn pools() -> Vec<(Kind, i32, Statistics)> {
+fn pools() -> Vec<(Kind, i32, Overview)> {
     let mut all = Vec::new();
     if let Some(runtime) = Runtime::started() {
         let devices = runtime
@@ -73,11 +73,13 @@ fn pools() -> Vec<(Kind, i32, Statistics)> {
         let accounts =
             devices.chain([(Kind::Managed, -1, &runtime.managed), (Kind::Pinned, -1, &runtime.pinned)]);
         all.extend(
-            accounts.map(|(kind, device, account)| (kind, device, runtime.full_statistics(kind, account))),
+            accounts.map(|(kind, device, account)| {
+                (kind, device, Overview::as_it_stands(runtime, kind, account))
+            }),
         );
     }
-    all.push((Kind::Cpu, -1, cpu::account().statistics()));
-    all.retain(|(_, _, figures)| figures.allocations > 0);
+    all.push((Kind::Cpu, -1, Overview::of_cpu()));
+    all.retain(|(_, _, overview)| overview.counts.allocations > 0);
     all
 }
 
@@ -99,7 +101,7 @@ impl Summary {
 }
 
 fn text(driver_seconds: f64) -> String {
-    let describe = |(kind, device, now): (Kind, i32, Statistics)| {
+    let describe = |(kind, device, Overview { counts: now, .. }): (Kind, i32, Overview)| {
         let name = if kind == Kind::Device { format!("device {device}") } else { kind.to_string() };
         let [peak_live, peak_held, live] = [now.peak_live, now.peak_held, now.live].map(Bytes);
         let (calls, share, blocks) =
@@ -113,7 +115,8 @@ fn text(driver_seconds: f64) -> String {
 
 /// Every value is a number or a fixed word, so nothing needs escaping.
 fn json(driver_seconds: f64) -> String {
-    let object = |(kind, device, now): (Kind, i32, Statistics)| {
+    let object = |(kind, device, overview): (Kind, i32, Overview)| {
+        let Overview { counts: now, held_blocks, locked, locked_blocks } = overview;
         let figures = [
             ("live_bytes", now.live),
             ("idle_bytes", now.idle),
@@ -128,9 +131,9 @@ fn json(driver_seconds: f64) -> String {
             ("driver_allocations", now.driver_allocations),
             ("driver_frees", now.driver_frees),
             ("events_recorded", now.events),
-            ("held_blocks", now.live_blocks() + now.idle_blocks),
-            ("locked_bytes", now.locked),
-            ("locked_blocks", now.locked_blocks),
+            ("held_blocks", held_blocks),
+            ("locked_bytes", locked),
+            ("locked_blocks", locked_blocks),
         ];
         let figures = figures.map(|(name, value)| format!(r#","{name}":{value}"#)).concat();
         format!(r#"{{"kind":"{}","device":{device}{figures}}}"#, kind.to_string().to_lowercase())

@@ -1,11 +1,11 @@
 //! Questions about pointers and about memory.
 
-use super::hooks::{locks, manager};
-use super::{Kind, Runtime, blocks, checked, contexts, cpu, options, pressure};
+use super::hooks::manager;
+use super::{Kind, Runtime, blocks, checked, contexts, options, pressure};
 use crate::debug::{Checks, SETTINGS, tracker};
 use crate::driver::DeviceId;
 use crate::error::{Cause, Error, Result, fail};
-use crate::pool::{Account, Arena, Context, Statistics};
+use crate::pool::{Account, Arena, Context};
 use crate::range::Placed;
 use crate::units::{Address, Span};
 use std::sync::Arc;
@@ -153,22 +153,6 @@ pub(super) fn as_seen(account: &Account, free: usize, total: usize) -> (usize, u
     ((free + idle).min(total.saturating_sub(held.saturating_sub(idle))), total)
 }
 
-/// The statistics of one kind of memory. `device` matters only for device memory, and defaults to the current one.
-pub fn statistics(kind: Kind, device: Option<DeviceId>) -> Result<Statistics> {
-    if kind == Kind::Cpu {
-        return Ok(cpu::account().statistics());
-    }
-    let runtime = Runtime::get()?;
-    let account = match kind {
-        Kind::Managed => &runtime.managed,
-        Kind::Pinned => &runtime.pinned,
-        _ => runtime.account(runtime.device_or_current(device))?,
-    };
-    // The figures are worth having even from a broken context.
-    let _ = pressure::collect(&runtime.living_pools(), account);
-    Ok(runtime.full_statistics(kind, account))
-}
-
 /// A device's live bytes, and the most that count as no pressure.
 pub fn pressure(device: Option<DeviceId>) -> Result<(usize, usize)> {
     let runtime = Runtime::get()?;
@@ -178,15 +162,6 @@ pub fn pressure(device: Option<DeviceId>) -> Result<(usize, usize)> {
 }
 
 impl Runtime {
-    /// An account's figures, with those that it does not keep. This asks the driver nothing.
-    pub(super) fn full_statistics(&self, kind: Kind, account: &Arc<Account>) -> Statistics {
-        let all = self.all_pools();
-        let caches = all.iter().flat_map(|pools| pressure::caches_of(pools, account));
-        let idle_blocks = caches.map(|cache| cache.idle_blocks()).sum();
-        let (locked, locked_blocks) = locks::totals(kind, account);
-        Statistics { idle_blocks, locked, locked_blocks, ..account.statistics() }
-    }
-
     /// Looking is no reason to make a context.
     pub(super) fn device_or_current(&self, device: Option<DeviceId>) -> DeviceId {
         device.unwrap_or_else(|| self.driver.current_device().unwrap_or(super::selection::default_device()))

@@ -15,6 +15,7 @@ pub mod handles;
 pub mod hooks;
 pub mod inspect;
 mod options;
+pub mod overview;
 pub mod peers;
 pub mod plain;
 mod pressure;

@@ -1,6 +1,7 @@
 //! A device's pools as a table for people.
 
-use super::{Kind, Runtime, blocks, inspect};
+use super::overview::Overview;
+use super::{Kind, Runtime, blocks};
 use crate::driver::{DeviceId, Memory};
 use crate::error::Result;
 use crate::log::report;
@@ -23,7 +24,7 @@ impl Histogram {
 pub fn print(device: Option<DeviceId>) -> Result<()> {
     let runtime = Runtime::get()?;
     let device = runtime.device_or_current(device);
-    let now = inspect::statistics(Kind::Device, Some(device))?;
+    let Overview { counts: now, locked, locked_blocks, .. } = Overview::of(Kind::Device, Some(device))?;
     let mut histogram = Histogram::default();
     for pools in runtime.living_pools().iter().filter(|pools| pools.context.device == device) {
         blocks::for_each(|entry| {
@@ -35,18 +36,16 @@ pub fn print(device: Option<DeviceId>) -> Result<()> {
         pools.arena.for_each_block(|block| histogram.add(2, block.requested));
     }
 
-    let [live, idle, held, peak, locked] =
-        [now.live, now.idle, now.held, now.peak_held, now.locked].map(Bytes);
+    let [live, idle, held, peak, locked] = [now.live, now.idle, now.held, now.peak_held, locked].map(Bytes);
     report(format_args!(
         "device {}: {live} live in {} blocks, {idle} idle, {held} held (peak {peak})",
         device.0,
         now.live_blocks()
     ));
     report(format_args!(
-        "{} allocations, {} hits, {locked} locked in {} blocks",
+        "{} allocations, {} hits, {locked} locked in {locked_blocks} blocks",
         now.allocations,
-        now.hits(),
-        now.locked_blocks
+        now.hits()
     ));
     let row = |first: String, cells: [String; 3]| {
         report(format_args!("{first:>12}{}", cells.map(|cell| format!("{cell:>24}")).concat()))

@@ -4,8 +4,9 @@ use crate::driver::callbacks::Supplier;
 use crate::driver::host::Host;
 use crate::driver::{DeviceId, Driver, records};
 use crate::error::{Result, fail, unless_full};
-use crate::pool::{Account, Block, BlockCache, Caps, Context, Fit, Hold, Statistics};
+use crate::pool::{Account, Block, BlockCache, Caps, Context, Fit, Hold};
 use crate::runtime::options;
+use crate::runtime::overview::Overview;
 use crate::runtime::tokens::{Registry, Token};
 use crate::units::{Address, Bytes, MAX_BYTES};
 use parking_lot::Mutex;
@@ -86,9 +87,9 @@ pub fn trim(token: Token, keep: usize) -> Result<()> {
     cache.release(cache.account.idle().saturating_sub(keep)).map(drop)
 }
 
-pub fn statistics(token: Token) -> Result<Statistics> {
+pub fn statistics(token: Token) -> Result<Overview> {
     let cache = &find(token)?.cache;
-    Ok(Statistics { idle_blocks: cache.idle_blocks(), ..cache.account.statistics() })
+    Ok(Overview::new(&cache.account, cache.idle_blocks()))
 }
 
 pub fn destroy(token: Token) -> Result<()> {
