@@ -188,8 +188,8 @@ impl Account {
         self.ledger.lock().sample();
     }
 
-    /// Whether enough is held for `idle_excess` to be worth asking.
-    pub fn is_crowded(&self) -> bool {
+    /// Whether more is held than the limit or the idle limit. If not, `idle_excess` is not worth asking.
+    pub fn is_past_a_cap(&self) -> bool {
         let caps = self.caps();
         self.held() > caps.limit.of(self.capacity).min(caps.idle_limit.of(self.capacity))
     }
@@ -197,7 +197,7 @@ impl Account {
     /// How much idle memory has to go, for the idle limit or for a limit that was lowered. Also shares out what is
     /// still allowed among the gauges' alarms, so that no free needs to look again until one of them sounds.
     pub fn idle_excess(&self) -> usize {
-        let (limit, idle_limit, crowded) = (self.limit(), self.idle_limit(), self.is_crowded());
+        let (limit, idle_limit, past_a_cap) = (self.limit(), self.idle_limit(), self.is_past_a_cap());
         let ledger = self.ledger.lock();
         let idle = ledger.idle();
         let allowed = match self.held().saturating_sub(limit) {
@@ -205,7 +205,7 @@ impl Account {
             over => idle_limit.min(idle.saturating_sub(over)),
         };
         let share = match allowed.checked_sub(idle) {
-            _ if !crowded => usize::MAX,
+            _ if !past_a_cap => usize::MAX,
             Some(spare) => spare / ledger.gauges.len().max(1),
             // What cannot be given back, because live blocks share its granules, must not alarm every free.
             None => 2 * MIB,
@@ -270,12 +270,12 @@ impl Ledger {
 impl Charge<'_> {
     /// Keeps the bytes: the driver gave them, through `calls` calls.
     pub fn commit(mut self, calls: usize) {
-        let crowded = self.account.is_crowded();
+        let past_a_cap = self.account.is_past_a_cap();
         let mut ledger = self.account.ledger.lock();
         ledger.committed += std::mem::take(&mut self.bytes);
         ledger.past.driver_allocations += calls;
         ledger.past.peak_held = ledger.past.peak_held.max(ledger.committed);
-        if crowded {
+        if past_a_cap {
             ledger.sound_alarms();
         }
     }

@@ -289,7 +289,7 @@ impl Binding {
         let Cached { block, cache, .. } = cached;
         cache.take_back(block, hold);
         // Evicting waits for the device, which a stream call may do only past the idle limit.
-        if cache.account.is_crowded() && cache.account.idle_excess() > 0 {
+        if cache.account.is_past_a_cap() && cache.account.idle_excess() > 0 {
             let _ = cache.context.wait().and_then(|()| cache.enforce_caps());
         }
         Ok(())

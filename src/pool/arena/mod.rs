@@ -76,10 +76,10 @@ impl Arena {
             return Ok(lane);
         }
         let lane = Arc::new(Lane::new(Arc::clone(&self.context), key, graph));
-        let overcrowded = shared.roster.make_way();
+        let too_many = shared.roster.make_way();
         shared.roster.enlist(&lane);
         drop(shared);
-        if overcrowded {
+        if too_many {
             self.drain()?;
         }
         Ok(lane)

@@ -52,7 +52,7 @@ impl Arena {
         let (over_limit, over_cap) = self.excess(if lane.is_running() {
             lane.gauge.is_alarmed()
         } else {
-            self.context.account.is_crowded()
+            self.context.account.is_past_a_cap()
         });
         if over_limit.max(over_cap) == 0 {
             return Ok(());
@@ -83,7 +83,7 @@ impl Arena {
 
     /// As `tend`, for a caller that may wait for the device.
     pub fn tend_patiently(&self) -> Result<()> {
-        let (over_limit, over_cap) = self.excess(self.context.account.is_crowded());
+        let (over_limit, over_cap) = self.excess(self.context.account.is_past_a_cap());
         if over_limit.max(over_cap) > 0 {
             self.drain()?;
             self.release(over_limit.max(over_cap))?;

@@ -237,7 +237,7 @@ impl BlockCache {
     pub fn enforce_caps(&self) -> Result<()> {
         let over_hold_cap =
             if self.keeps_blocks { self.excess(&mut self.state.lock(), 0, 0) } else { usize::MAX };
-        let over_idle_limit = if self.account.is_crowded() { self.account.idle_excess() } else { 0 };
+        let over_idle_limit = if self.account.is_past_a_cap() { self.account.idle_excess() } else { 0 };
         self.release(over_hold_cap.max(over_idle_limit)).map(drop)
     }
 
