@@ -19,7 +19,6 @@ typedef struct {
 
 /* Holds one block on its way from one thread to another. */
 static block mailbox;
-static pthread_mutex_t mailbox_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void retire(worker *self, block *old) {
   if (!old->ptr) return;
@@ -39,13 +38,9 @@ static void replace(worker *self, block *slot) {
   launch_fill(self->stream, slot->ptr, slot->bytes, slot->pattern);
 }
 
-static void swap_with_mailbox(worker *self, block *slot) {
+static void hand_over(worker *self, block *slot) {
   stream_sync(self->stream);
-  pthread_mutex_lock(&mailbox_lock);
-  block received = mailbox;
-  mailbox = *slot;
-  *slot = received;
-  pthread_mutex_unlock(&mailbox_lock);
+  swap_with_mailbox(slot, &mailbox, sizeof mailbox);
 }
 
 static void change_stream(worker *self) {
@@ -68,7 +63,7 @@ static void *work(void *argument) {
     } else if (action < 4) {
       change_stream(self);
     } else if (action < 14) {
-      swap_with_mailbox(self, slot);
+      hand_over(self, slot);
     } else if (action < 20) {
       if (slot->ptr) CHECK_THAT(info_of(slot->ptr).bytes, ==, slot->bytes);
       CHECK_THAT(device_stats().allocations, <=, THREADS * STEPS);

@@ -83,6 +83,8 @@ uint64_t random_below(uint64_t *state, uint64_t bound);
 pthread_t thread_start(void *(*body)(void *), void *argument);
 void thread_join(pthread_t thread);
 void on_another_thread(void *(*body)(void *), void *argument);
+/* Swaps the contents of `mine` and `mailbox`, which other threads may be swapping with too. */
+void swap_with_mailbox(void *mine, void *mailbox, size_t bytes);
 
 /* Runs the current case again in a new process, in which child_input gives `input`. Fails if that fails. */
 void run_child(const void *input, size_t bytes);

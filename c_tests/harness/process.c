@@ -1,6 +1,7 @@
 /* Threads, child processes and recorded output. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +19,16 @@ pthread_t thread_start(void *(*body)(void *), void *argument) {
 void thread_join(pthread_t thread) { CHECK(pthread_join(thread, NULL) == 0); }
 
 void on_another_thread(void *(*body)(void *), void *argument) { thread_join(thread_start(body, argument)); }
+
+void swap_with_mailbox(void *mine, void *mailbox, size_t bytes) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  char received[bytes];
+  pthread_mutex_lock(&lock);
+  memcpy(received, mailbox, bytes);
+  memcpy(mailbox, mine, bytes);
+  pthread_mutex_unlock(&lock);
+  memcpy(mine, received, bytes);
+}
 
 void run_child(const void *input, size_t bytes) {
   int file = memfd_create("child input", 0);

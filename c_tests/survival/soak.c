@@ -26,7 +26,6 @@ typedef struct {
 
 /* Holds one block on its way from one thread to another. */
 static marked mailbox;
-static pthread_mutex_t mailbox_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool once_in(worker *self, uint64_t period) { return random_below(&self->random, period) == 0; }
 
@@ -47,11 +46,7 @@ static void replace(worker *self, marked *slot, const family *from, size_t bytes
 
 static void hand_over(worker *self, marked *slot) {
   stream_sync(self->stream);
-  pthread_mutex_lock(&mailbox_lock);
-  marked received = mailbox;
-  mailbox = *slot;
-  *slot = received;
-  pthread_mutex_unlock(&mailbox_lock);
+  swap_with_mailbox(slot, &mailbox, sizeof mailbox);
 }
 
 /* The large blocks come to five eighths of the room on average, so the pools keep taking from each other. */
