@@ -65,6 +65,8 @@ def main() -> None:
 
     os.environ["CUSIM_CAPACITY"] = "80G"
     os.environ["GPUMEM_GPU"] = "yes"
+    # Longer than any run, or on a slow machine the arena would forget its peak and rightly unmap.
+    os.environ["GPUMEM_IDLE_SECONDS"] = "3600"
     if args.workload in workloads.SHAPES:
         work = workloads.generated(args.workload, args.seed)
     else:
