@@ -19,7 +19,7 @@ class Pass(NamedTuple):
 
     maps: int
     unmaps: int
-    held_bytes: int
+    held_bytes: int  # at its peak
 
 
 def driver_ok(code: int) -> None:
@@ -48,9 +48,8 @@ class Player:
     def count(self, *functions: str) -> int:
         return sum(self.driver.cusim_calls(function.encode()) for function in functions)
 
-    def totals(self) -> Pass:
-        maps, unmaps = self.count("cuMemMap", "cuMemAlloc_v2"), self.count("cuMemUnmap", "cuMemFree_v2")
-        return Pass(maps, unmaps, self.driver.cusim_used_bytes(0))
+    def maps_and_unmaps(self) -> tuple[int, int]:
+        return self.count("cuMemMap", "cuMemAlloc_v2"), self.count("cuMemUnmap", "cuMemFree_v2")
 
     def library_ok(self, status: int) -> None:
         if status:
@@ -81,11 +80,13 @@ class Player:
         self.library_ok(self.gpumem.gpumem_free_async(c_void_p(address), stream))
 
     def play(self, work: Workload) -> Pass:
-        before = self.totals()
+        maps_before, unmaps_before = self.maps_and_unmaps()
+        most_held = 0
         for call in work.calls:
             (self.allocate if call.size else self.free)(call)
+            most_held = max(most_held, self.driver.cusim_used_bytes(0))
         driver_ok(self.driver.cuCtxSynchronize())
         if self.wrong_words.value:
             raise CapacityError(f"{self.wrong_words.value} words of live blocks changed")
-        after = self.totals()
-        return Pass(after.maps - before.maps, after.unmaps - before.unmaps, after.held_bytes)
+        maps, unmaps = self.maps_and_unmaps()
+        return Pass(maps - maps_before, unmaps - unmaps_before, most_held)
