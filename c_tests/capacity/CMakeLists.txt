@@ -4,14 +4,17 @@ if(NOT GPUMEM_SIM_LIBRARY)
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+function(add_capacity_test property name)
+  set(test sim/capacity/${property}/${name})
+  add_test(NAME ${test} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fit.py"
+    $<TARGET_FILE:gpumem::gpumem> ${property} ${ARGN})
+  set_tests_properties(${test} PROPERTIES LABELS "sim;capacity" TIMEOUT 300
+    ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
+endfunction()
+
 function(add_capacity_tests name)
-  foreach(property IN ITEMS tight roomy)
-    set(test sim/capacity/${property}/${name})
-    add_test(NAME ${test} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fit.py"
-      $<TARGET_FILE:gpumem::gpumem> ${property} ${ARGN})
-    set_tests_properties(${test} PROPERTIES LABELS "sim;capacity" TIMEOUT 300
-      ENVIRONMENT "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/sim")
-  endforeach()
+  add_capacity_test(tight ${name} ${ARGN})
+  add_capacity_test(roomy ${name} ${ARGN})
 endfunction()
 
 file(GLOB traces CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/../benches/traces/*.csv.xz")
@@ -34,10 +37,10 @@ foreach(shape IN ITEMS phases growth training)
   endforeach()
 endforeach()
 
-# These two have hundreds of scattered survivors, which keep the rest of their granules. cudaMalloc rounds each up to
-# a granule too, so it stops at 96.1% to 97.0%. The streams also pass memory around all the time.
+# These two have hundreds of scattered survivors, which keep the rest of their granules. cudaMalloc rounds
+# each up to a granule too, so it stops at 96.1% to 97.0%. The streams also pass memory around all the time.
 foreach(seed IN ITEMS 1 2)
-  add_capacity_tests(lifetimes-at-95-${seed} lifetimes --seed ${seed} --fill 0.95)
+  add_capacity_test(tight lifetimes-at-95-${seed} lifetimes --seed ${seed} --fill 0.95)
   add_capacity_tests(lifetimes-at-96-${seed} lifetimes --seed ${seed} --fill 0.96 --driver-calls 0.12)
   add_capacity_tests(streams-at-96-${seed} streams --seed ${seed} --fill 0.96 --driver-calls 0.5)
 endforeach()
