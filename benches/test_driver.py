@@ -142,7 +142,19 @@ class Launching(WithFolder):
         self.runner("bench_rmm", "echo ready; exec sleep 30")
         self.runner("bench_gpumem", """echo ready; read -r _; echo '{"status": "ok"}'""")
         cells = [Cell("main", "one_block", name) for name in ("cudaMalloc", "rmm_pool", "torch", ASYNC)]
-        with mock.patch.object(launch, "TURN_SECONDS", 1), contextlib.redirect_stderr(io.StringIO()):
+        measure, patience = launch.Runner.measure, launch.TURN_SECONDS
+
+        def impatiently(runner):
+            """Only the hung runner gets a short limit, which a loaded machine could make any other miss."""
+            hangs = runner.process.args[1] == "rmm_pool"
+            with mock.patch.object(launch, "TURN_SECONDS", 0.1 if hangs else patience):
+                return measure(runner)
+
+        with (
+            mock.patch.object(launch.Runner, "measure", impatiently),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
             launch.run(cells, self.folder, self.folder / "out.json", batch=2, seconds=60)
         saved = Results.load([self.folder / "out.json"])
         self.assertEqual([saved.status(cell) for cell in cells], ["error", "error", "missing", "ok"])
+        self.assertIn("no answer", saved.cells[cells[1].key]["message"])

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 import programs
 import pytest
@@ -73,8 +74,16 @@ def test_a_speed_up_is_set_against_its_goal(run):
     ],
 )
 def test_a_faulty_variant_gets_no_time(run, monkeypatch, fault, message):
+    play_round, patience = turns.Copy.play_round, turns.ANSWER_SECONDS
+
+    def play_impatiently(copy):
+        """Only the round that hangs gets a short limit, which a loaded machine could make any other miss."""
+        hangs = copy.reported("allocations") and len(copy.checksums) == 2
+        with mock.patch.object(turns, "ANSWER_SECONDS", 0.1 if hangs else patience):
+            play_round(copy)
+
     if fault == "hang":
-        monkeypatch.setattr(turns, "ANSWER_SECONDS", 2)
+        monkeypatch.setattr(turns.Copy, "play_round", play_impatiently)
     results = run("thrust_sort", fault=fault)
     assert results.cells["thrust_sort/plain"]["status"] == "ok"
     assert message in results.cells["thrust_sort/preload"]["message"]
