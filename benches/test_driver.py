@@ -104,6 +104,13 @@ class Docs(WithFolder):
         report.update_docs(eight_rows(), page)
         self.assertEqual(page.read_text(), written)
 
+    def test_results_without_the_main_suite_leave_the_page_alone(self):
+        page, text = self.folder / "page.md", f"{report.BEGIN}\npublished\n{report.END}\n"
+        page.write_text(text)
+        with self.assertRaisesRegex(ValueError, "no warm times"):
+            report.update_docs(Results(MACHINE), page)
+        self.assertEqual(page.read_text(), text)
+
     def test_a_cell_gets_the_median_of_each_figure_unless_a_run_failed(self):
         def merged(*records):
             paths = [self.folder / str(number) for number in range(len(records))]

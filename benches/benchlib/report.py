@@ -51,9 +51,10 @@ def replace_section(page: Path, begin: str, end: str, paragraphs: list[str]) -> 
 
 
 def update_docs(results: Results, page: Path) -> None:
-    picture = page.with_suffix(".svg")
+    # Drawn first: results with nothing to draw must leave the page as it is.
+    picture, drawing = page.with_suffix(".svg"), chart.svg(results)
     shown = [targets.leads(results), targets.table(results), *tables.measurements(results)]
     parts = [conditions(results), f"![Warm time per call of each contender on each row]({picture.name})"]
     parts += [table.markdown() for table in filled([*shown, tables.counters(results)])]
     replace_section(page, BEGIN, END, parts)
-    picture.write_text(chart.svg(results))
+    picture.write_text(drawing)
