@@ -43,6 +43,8 @@ def parser() -> argparse.ArgumentParser:
 def execute(args: argparse.Namespace) -> int:
     if args.command == "report":
         results = Results.load(args.files)
+        if any(key.split("/")[0] not in matrix.SUITES for key in results.cells):
+            raise ValueError("these are not results of bench.py")
         print(report.text(results))
         if args.docs:
             report.update_docs(results, args.docs)

@@ -45,7 +45,7 @@ def parser() -> argparse.ArgumentParser:
     measure.add_argument("--prefix", type=Path, required=True, help="where libgpumem is installed")
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
     measure.add_argument("--programs", default=",".join(whole.PROGRAMS), help="some of: %(default)s")
-    show = commands.add_parser("report", help="print results; later files override earlier ones")
+    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
     show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
     return top

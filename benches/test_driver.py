@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,10 +11,10 @@ from xml.etree import ElementTree
 
 from benchlib import launch, matrix, report, targets, traces
 from benchlib.matrix import ASYNC, MAIN_ROWS, Cell
-from benchlib.results import Results
+from benchlib.results import MACHINE_FIELDS, Results
 
 HEADER = "Thread,Time,Action,Pointer,Size,Stream"
-MACHINE = dict.fromkeys(("card", "driver", "cuda", "cpu", "cores", "date", "options"), "test")
+MACHINE = dict.fromkeys(MACHINE_FIELDS, "test")
 
 
 def log(*calls):
@@ -125,11 +126,19 @@ class Docs(WithFolder):
         self.assertEqual(merged({"status": "skipped"}, fast), fast)
         self.assertEqual(merged(fast, {"status": "oom"}, middle), {"status": "oom"})
 
-    def test_results_of_different_cards_do_not_merge(self):
+    def test_results_of_different_cards_or_options_do_not_merge(self):
         Results(MACHINE).save(self.folder / "a")
-        Results(MACHINE | {"card": "other"}).save(self.folder / "b")
-        with self.assertRaisesRegex(ValueError, "different cards"):
-            Results.load([self.folder / "a", self.folder / "b"])
+        for name, message in (("card", "different cards"), ("options", "different options")):
+            Results(MACHINE | {name: "other"}).save(self.folder / "b")
+            with self.assertRaisesRegex(ValueError, message):
+                Results.load([self.folder / "a", self.folder / "b"])
+
+    def test_a_file_that_holds_no_results_is_named(self):
+        no_status = json.dumps({"machine": MACHINE, "cells": {"cell": {}}})
+        for text in ("words", "[]", '{"machine": {}}', no_status):
+            (self.folder / "bad").write_text(text)
+            with self.assertRaisesRegex(ValueError, "bad is not a results file"):
+                Results.load([self.folder / "bad"])
 
 
 class Launching(WithFolder):

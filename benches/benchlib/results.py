@@ -1,5 +1,6 @@
 """The results file: a description of the machine, and the record each runner printed."""
 
+import contextlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from statistics import median
 from .matrix import Cell
 
 Record = dict[str, float | str]
+MACHINE_FIELDS = {"card", "driver", "cuda", "cpu", "cores", "date", "options"}
 
 
 @dataclass
@@ -17,13 +19,20 @@ class Results:
     runs: int = 1
 
     @classmethod
+    def read(cls, path: Path) -> "Results":
+        with contextlib.suppress(AttributeError, TypeError, ValueError):
+            results = cls(**json.loads(path.read_text()))
+            records = results.cells.values()
+            if results.machine.keys() >= MACHINE_FIELDS and all(record.get("status") for record in records):
+                return results
+        raise ValueError(f"{path} is not a results file")
+
+    @classmethod
     def load(cls, paths: list[Path]) -> "Results":
-        try:
-            parts = [cls(**json.loads(path.read_text())) for path in paths]
-        except (TypeError, json.JSONDecodeError) as error:
-            raise ValueError(f"not a results file: {error}") from error
-        if len({part.machine["card"] for part in parts}) > 1:
-            raise ValueError("these results come from different cards and cannot be merged")
+        parts = [cls.read(path) for path in paths]
+        for name, plural in (("card", "cards"), ("options", "options")):
+            if len({part.machine[name] for part in parts}) > 1:
+                raise ValueError(f"these results come from different {plural} and cannot be merged")
         keys = dict.fromkeys(key for part in parts for key in part.cells)
         cells = {key: typical([part.cells[key] for part in parts if key in part.cells]) for key in keys}
         return cls(parts[-1].machine, cells, len(parts))
