@@ -23,7 +23,8 @@ TURN_SECONDS = 60
 
 
 def on_gpu() -> bool:
-    return os.environ.get("GPUMEM_GPU") != "no"
+    """Reads the option as libgpumem does, or the host backend's times would pass for the card's."""
+    return os.environ.get("GPUMEM_GPU", "").strip().lower() not in ("no", "off", "false", "0")
 
 
 def command(cell: Cell, build: Path) -> list[str]:

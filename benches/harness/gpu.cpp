@@ -3,10 +3,11 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdint>
 #include <cstdlib>
+#include <sstream>
 #include <stdexcept>
-#include <string_view>
 #include <thread>
 
 #include "clock.hpp"
@@ -49,13 +50,21 @@ uint64_t allocate(size_t bytes) {
   return address;
 }
 
+// Reads the option as libgpumem does, or the host backend's times would pass for the card's.
+bool host_backend_chosen() {
+  const char *option = std::getenv("GPUMEM_GPU");
+  std::string word;
+  std::istringstream(option ? option : "") >> word;
+  for (char &letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return word == "no" || word == "off" || word == "false" || word == "0";
+}
+
 constexpr int kDevice = 0;
 
 }  // namespace
 
 void open() {
-  const char *option = std::getenv("GPUMEM_GPU");
-  if (option && std::string_view(option) == "no") return;
+  if (host_backend_chosen()) return;
   driver = dlopen("libcuda.so.1", RTLD_NOW);
   if (!driver) throw std::runtime_error(std::string("no CUDA driver: ") + dlerror());
   call("cuInit", 0u);
