@@ -153,6 +153,12 @@ class Launching(WithFolder):
             results = launch.run([cell], self.folder, self.folder / "out.json", batch=1, seconds=60)
         self.assertEqual(results.status(cell), "error")
 
+    def test_a_baseline_that_is_absent_or_no_library_is_refused(self):
+        cells = [Cell("debug", "one_block", matrix.BASELINE)]
+        for baseline, message in ((None, "needs --baseline"), (Path(__file__), "--baseline must")):
+            with self.assertRaisesRegex(ValueError, message):
+                launch.run(cells, self.folder, self.folder / "out.json", 1, 60, baseline)
+
     def test_a_crashed_a_hung_and_an_absent_runner_do_not_stop_the_rest(self):
         self.runner("bench_cuda", "exit 3")
         self.runner("bench_rmm", "echo ready; exec sleep 30")

@@ -1,6 +1,7 @@
 """Runs cells. A batch of runners loads libraries and creates contexts together, then they take turns."""
 
 import contextlib
+import ctypes
 import datetime
 import json
 import os
@@ -142,15 +143,27 @@ def start_batch(
     return runners
 
 
+def check_baseline(library: Path) -> None:
+    """The loader skips what it cannot preload, which would compare the current build with itself."""
+    if re.search("[ :]", str(library)):
+        raise ValueError(f"--baseline must have no space or colon in its path: {library}")
+    try:
+        ctypes.CDLL(str(library))["gpumem_malloc_async"]
+    except (AttributeError, OSError) as error:
+        raise ValueError(f"--baseline must be a libgpumem.so: {error}") from error
+
+
 def run(
     cells: list[Cell], build: Path, output: Path, batch: int, seconds: float, baseline: Path | None = None
 ) -> Results:
     """Measures the cells in order, saving after each. Progress goes to stderr."""
     if batch < 1:
         raise ValueError("--batch must be at least 1")
-    if baseline and not (baseline.is_file() and re.fullmatch(r"[^ :]+", str(baseline))):
-        raise ValueError(f"--baseline must be a library, with no space or colon in its path: {baseline}")
+    if baseline:
+        check_baseline(baseline)
     cells = [cell for cell in cells if baseline or cell.contender != BASELINE]
+    if not cells:
+        raise ValueError(f"{BASELINE} needs --baseline")
     start = time.monotonic()
     describe = [str(build / "bench_gpumem"), "harness_only", "task=describe"]
     with contextlib.ExitStack() as cleanup:
