@@ -24,11 +24,11 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--output", type=Path, required=True, help="the JSON file to write")
     run.add_argument("--batch", type=int, default=12, help="runners that set up together (12)")
     run.add_argument("--seconds", type=float, default=float("inf"), help="start nothing after this long")
-    run.add_argument(
-        "--baseline", type=Path, help="another libgpumem.so, for the suite debug to compare with"
-    )
-    listing = commands.add_parser("list", help="print the runner command of each cell")
+    listing = commands.add_parser("list", help="print the command of each cell, and write the trace it reads")
     for command in (run, listing):
+        command.add_argument(
+            "--baseline", type=Path, help="another libgpumem.so, for the suite debug to compare with"
+        )
         command.add_argument("--build", type=Path, default=BUILD, help="the folder that holds the runners")
         for name, known in matrix.known_names().items():
             command.add_argument(f"--{name}", type=names, metavar="A,B", help="of: " + ", ".join(known))
@@ -50,12 +50,15 @@ def execute(args: argparse.Namespace) -> int:
             report.update_docs(results, args.docs)
         return 0
     cells = matrix.select(args.suites, args.contenders, args.rows, launch.on_gpu())
+    build, baseline = args.build.resolve(), args.baseline and args.baseline.resolve()
     if args.command == "list":
+        cells = launch.runnable(cells, baseline)
+        build.mkdir(parents=True, exist_ok=True)
+        inputs = launch.Inputs.prepare(cells, build, build, baseline)
         for cell in cells:
-            print(f"{cell.key}:", *launch.command(cell, args.build))
+            print(f"{cell.key}:", launch.shell_line(cell, build, inputs))
         return 0
-    baseline = args.baseline and args.baseline.resolve()
-    results = launch.run(cells, args.build.resolve(), args.output, args.batch, args.seconds, baseline)
+    results = launch.run(cells, build, args.output, args.batch, args.seconds, baseline)
     print(report.text(results))
     return 1 if results.with_status("error") or results.with_status("skipped") else 0
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
@@ -152,6 +153,14 @@ class Launching(WithFolder):
         with contextlib.redirect_stderr(io.StringIO()):
             results = launch.run([cell], self.folder, self.folder / "out.json", batch=1, seconds=60)
         self.assertEqual(results.status(cell), "error")
+
+    def test_a_listed_command_has_its_variables_and_its_trace(self):
+        self.runner("bench_torch", 'test -s "${2#trace=}" && echo "$PYTORCH_CUDA_ALLOC_CONF"')
+        cell = Cell("main", "resnet_train", "torch_expandable")
+        line = launch.shell_line(
+            cell, self.folder, launch.Inputs.prepare([cell], self.folder, self.folder, None)
+        )
+        self.assertEqual(subprocess.getoutput(line), "expandable_segments:True")
 
     def test_a_baseline_that_is_absent_or_no_library_is_refused(self):
         cells = [Cell("debug", "one_block", matrix.BASELINE)]

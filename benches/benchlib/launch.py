@@ -8,6 +8,7 @@ import os
 import platform
 import re
 import select
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -44,14 +45,20 @@ class Inputs:
     scratch: Path
     baseline: Path | None
 
+    @classmethod
+    def prepare(cls, cells: list[Cell], build: Path, scratch: Path, baseline: Path | None) -> "Inputs":
+        """Also writes the cells' traces where the runners read them."""
+        rows = {cell.row for cell in cells} & set(ALL_TRACES)
+        return cls({row: traces.convert(row, build) for row in rows}, scratch, baseline)
+
     def log(self, cell: Cell) -> Path:
         return self.scratch / f"{cell.row}.csv"
 
 
-def environment(cell: Cell, inputs: Inputs) -> dict[str, str]:
-    variables = dict(os.environ)
-    variables.pop("PYTORCH_ALLOC_CONF", None)
-    variables["PYTORCH_CUDA_ALLOC_CONF"] = f"expandable_segments:{cell.contender == 'torch_expandable'}"
+def own_variables(cell: Cell, inputs: Inputs) -> dict[str, str]:
+    variables = {}
+    if RUNNERS[cell.contender] == "bench_torch":
+        variables["PYTORCH_CUDA_ALLOC_CONF"] = f"expandable_segments:{cell.contender == 'torch_expandable'}"
     fill = SUITES[cell.suite].fill
     if fill and not on_gpu():
         variables["GPUMEM_LIMIT"] = str(int(inputs.peaks[cell.row] / fill))
@@ -61,6 +68,16 @@ def environment(cell: Cell, inputs: Inputs) -> dict[str, str]:
         # It has the same SONAME, so the loader takes it for the library that the runner was linked to.
         variables["LD_PRELOAD"] = str(inputs.baseline)
     return variables
+
+
+def environment(cell: Cell, inputs: Inputs) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name != "PYTORCH_ALLOC_CONF"}
+    return inherited | own_variables(cell, inputs)
+
+
+def shell_line(cell: Cell, build: Path, inputs: Inputs) -> str:
+    settings = [f"{name}={shlex.quote(value)}" for name, value in own_variables(cell, inputs).items()]
+    return " ".join([*settings, shlex.join(command(cell, build))])
 
 
 def with_log_size(record: Record, log: Path) -> Record:
@@ -153,25 +170,29 @@ def check_baseline(library: Path) -> None:
         raise ValueError(f"--baseline must be a libgpumem.so: {error}") from error
 
 
+def runnable(cells: list[Cell], baseline: Path | None) -> list[Cell]:
+    if baseline:
+        check_baseline(baseline)
+    elif not (cells := [cell for cell in cells if cell.contender != BASELINE]):
+        raise ValueError(f"{BASELINE} needs --baseline")
+    return cells
+
+
 def run(
     cells: list[Cell], build: Path, output: Path, batch: int, seconds: float, baseline: Path | None = None
 ) -> Results:
     """Measures the cells in order, saving after each. Progress goes to stderr."""
     if batch < 1:
         raise ValueError("--batch must be at least 1")
-    if baseline:
-        check_baseline(baseline)
-    cells = [cell for cell in cells if baseline or cell.contender != BASELINE]
-    if not cells:
-        raise ValueError(f"{BASELINE} needs --baseline")
+    cells = runnable(cells, baseline)
     start = time.monotonic()
     describe = [str(build / "bench_gpumem"), "harness_only", "task=describe"]
     with contextlib.ExitStack() as cleanup:
         # Never given a turn: without one open context the driver may shut the card down between batches.
         cleanup.callback(Runner(describe).stop)
         probe = Runner(describe)
-        peaks = {row: traces.convert(row, build) for row in {cell.row for cell in cells} & set(ALL_TRACES)}
-        inputs = Inputs(peaks, Path(cleanup.enter_context(tempfile.TemporaryDirectory())), baseline)
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
+        inputs = Inputs.prepare(cells, build, scratch, baseline)
         results = Results(describe_machine(probe.measure()))
         built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]
         results.cells = {cell.key: {"status": "skipped" if cell in built else "missing"} for cell in cells}
