@@ -8,9 +8,7 @@ from pathlib import Path
 from benchlib import launch, matrix, report
 from benchlib.results import Results
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build" / "gpu" / "benches"
-DOCS = ROOT / "docs" / "performance.md"
+BUILD = Path(__file__).resolve().parent.parent / "build" / "gpu" / "benches"
 
 
 def names(text: str) -> list[str]:
@@ -35,7 +33,11 @@ def parser() -> argparse.ArgumentParser:
     show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
     show.add_argument(
-        "--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md and its chart"
+        "--docs",
+        type=Path,
+        nargs="?",
+        const=report.DOCS,
+        help="also rewrite docs/performance.md and its chart",
     )
     return top
 

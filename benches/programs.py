@@ -2,32 +2,20 @@
 """Times unmodified programs without and with libgpumem's shims, and reports the results."""
 
 import argparse
-import ctypes
 import sys
 import time
 from pathlib import Path
 
-from benchlib import launch, report, whole
-from benchlib.results import Record, Results
+from benchlib import machine, report, whole
+from benchlib.results import Results
 
-DOCS = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
 BEGIN, END = "<!-- whole programs: written by benches/programs.py -->", "<!-- end of whole programs -->"
-
-
-def open_gpu() -> Record:
-    """Describes the card. It stays open, so that no program pays for waking it."""
-    driver = ctypes.CDLL("libcuda.so.1")
-    name, version = ctypes.create_string_buffer(256), ctypes.c_int()
-    if status := driver.cuInit(0) or driver.cuDeviceGetName(name, len(name), 0):
-        raise ValueError(f"cannot use the GPU: CUDA error {status}")
-    driver.cuDriverGetVersion(ctypes.byref(version))
-    return {"status": "ok", "card": name.value.decode(), "cuda": version.value}
 
 
 def run(names: list[str], build: Path, prefix: Path, output: Path) -> Results:
     if unknown := sorted(set(names) - set(whole.PROGRAMS)):
         raise ValueError(f"there is no program {unknown[0]!r}; the programs are {', '.join(whole.PROGRAMS)}")
-    results = Results(launch.describe_machine(open_gpu()))
+    results = Results(machine.describe(machine.open_gpu()))
     results.save(output)
     for name in names:
         start = time.monotonic()
@@ -47,7 +35,9 @@ def parser() -> argparse.ArgumentParser:
     measure.add_argument("--programs", default=",".join(whole.PROGRAMS), help="some of: %(default)s")
     show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
-    show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
+    show.add_argument(
+        "--docs", type=Path, nargs="?", const=report.DOCS, help="also rewrite docs/performance.md"
+    )
     return top
 
 

@@ -7,11 +7,10 @@ import sys
 import time
 from pathlib import Path
 
-from benchlib import launch, report
+from benchlib import launch, machine, report
 from benchlib.results import Results, ratio
 from benchlib.tables import Table
 from benchlib.targets import Target
-from programs import DOCS, open_gpu
 
 BEGIN = "<!-- several streams: written by benches/several_streams.py -->"
 END = "<!-- end of several streams -->"
@@ -35,7 +34,7 @@ COLUMNS = [
 
 def run(program: Path, output: Path) -> Results:
     """Every process has its context before any is measured, since they share the driver's count of memory."""
-    results = Results(launch.describe_machine(open_gpu()))
+    results = Results(machine.describe(machine.open_gpu()))
     with contextlib.ExitStack() as cleanup:
         runners = {}
         for key in CELLS:
@@ -50,14 +49,9 @@ def run(program: Path, output: Path) -> Results:
     return results
 
 
-def figure(results: Results, key: str, field: str) -> float | None:
-    value = results.cells.get(key, {}).get(field)
-    return value if isinstance(value, int | float) else None
-
-
 def measurements(results: Results) -> Table:
     def show(key: str, field: str, unit: float, style: str) -> str:
-        value = figure(results, key, field)
+        value = results.figure(key, field)
         return "-" if value is None else format(value / unit, style)
 
     rows = [
@@ -68,7 +62,7 @@ def measurements(results: Results) -> Table:
 
 def goals(results: Results) -> Table:
     def compare(workload: str, field: str, top: str, bottom: str) -> float | None:
-        return ratio(*(figure(results, f"{workload}/{allocator}", field) for allocator in (top, bottom)))
+        return ratio(*(results.figure(f"{workload}/{allocator}", field) for allocator in (top, bottom)))
 
     targets = []
     for name in WORKLOADS:
@@ -89,7 +83,9 @@ def parser() -> argparse.ArgumentParser:
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
     show = commands.add_parser("report", help="print results; with several files, the median of each figure")
     show.add_argument("files", type=Path, nargs="+")
-    show.add_argument("--docs", type=Path, nargs="?", const=DOCS, help="also rewrite docs/performance.md")
+    show.add_argument(
+        "--docs", type=Path, nargs="?", const=report.DOCS, help="also rewrite docs/performance.md"
+    )
     return top
 
 

@@ -6,7 +6,7 @@ from unittest import mock
 
 import programs
 import pytest
-from benchlib import turns, whole
+from benchlib import machine, turns, whole
 from benchlib.results import Results
 
 # Claims 8 ms a round alone and 2 ms under a shim, where it also misbehaves as FAULT says.
@@ -40,7 +40,7 @@ def run(tmp_path, monkeypatch):
     for library in {library for library, _ in whole.VARIANTS.values()}:
         (tmp_path / "lib" / library).symlink_to(harmless)
     monkeypatch.delenv("LD_PRELOAD", raising=False)
-    monkeypatch.setattr(programs, "open_gpu", lambda: {"status": "ok", "card": "test", "cuda": 13000})
+    monkeypatch.setattr(machine, "open_gpu", lambda: {"status": "ok", "card": "test", "cuda": 13000})
 
     def run_programs(*names, fault=""):
         monkeypatch.setenv("FAULT", fault)

@@ -2,10 +2,8 @@
 
 import contextlib
 import ctypes
-import datetime
 import json
 import os
-import platform
 import re
 import select
 import shlex
@@ -16,7 +14,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import traces
+from . import machine, traces
 from .matrix import ALL_TRACES, ASYNC, BASELINE, RUNNERS, SUITES, TRACED, Cell
 from .results import Record, Results
 
@@ -124,29 +122,6 @@ class Runner:
         self.process.wait()
 
 
-def first_match(path: str, pattern: str) -> str:
-    with contextlib.suppress(OSError):
-        if found := re.search(pattern, Path(path).read_text()):
-            return found[1]
-    return "unknown"
-
-
-def describe_machine(gpu: Record) -> dict[str, str]:
-    if gpu["status"] != "ok":
-        raise ValueError(f"cannot use the GPU: {gpu['message']}; GPUMEM_GPU=no measures the host backend")
-    cuda = int(gpu.get("cuda", 0))
-    return {
-        "card": str(gpu.get("card", "no GPU (host backend)")),
-        "driver": first_match("/proc/driver/nvidia/version", r"\s(\d+\.\d+[.\d]*)\s"),
-        "cuda": f"{cuda // 1000}.{cuda % 1000 // 10}" if cuda else "none",
-        "cpu": first_match("/proc/cpuinfo", r"model name\s*: (.*)"),
-        "cores": str(os.cpu_count()),
-        "kernel": platform.release(),
-        "date": datetime.datetime.now(datetime.timezone.utc).date().isoformat(),
-        "options": " ".join(f"{k}={v}" for k, v in sorted(os.environ.items()) if k.startswith("GPUMEM_")),
-    }
-
-
 def start_batch(
     cells: list[Cell], build: Path, inputs: Inputs, cleanup: contextlib.ExitStack
 ) -> dict[Cell, Runner]:
@@ -193,7 +168,7 @@ def run(
         probe = Runner(describe)
         scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         inputs = Inputs.prepare(cells, build, scratch, baseline)
-        results = Results(describe_machine(probe.measure()))
+        results = Results(machine.describe(probe.measure()))
         built = [cell for cell in cells if (build / RUNNERS[cell.contender]).exists()]
         results.cells = {cell.key: {"status": "skipped" if cell in built else "missing"} for cell in cells}
         results.save(output)

@@ -50,9 +50,12 @@ class Results:
     def with_status(self, status: str) -> dict[str, Record]:
         return {key: record for key, record in self.cells.items() if record["status"] == status}
 
-    def number(self, cell: Cell, name: str) -> float | None:
-        value = self.cells.get(cell.key, {}).get(name)
+    def figure(self, key: str, name: str) -> float | None:
+        value = self.cells.get(key, {}).get(name)
         return value if isinstance(value, int | float) else None
+
+    def number(self, cell: Cell, name: str) -> float | None:
+        return self.figure(cell.key, name)
 
     def warm_ns(self, cell: Cell) -> float | None:
         warm = self.number(cell, "warm_ns")

@@ -111,9 +111,7 @@ def measure(program: Program, build: Path, prefix: Path) -> dict[str, Record]:
 
 
 def table(results: Results) -> Table:
-    def figure(key: str, name: str) -> float | None:
-        value = results.cells.get(key, {}).get(name)
-        return value if isinstance(value, int | float) else None
+    figure = results.figure
 
     def show(value: float | None, style: str) -> str:
         return "-" if value is None else format(value, style)
