@@ -57,7 +57,11 @@ using Contenders = std::map<std::string, void (*)(const Settings &, Record &)>;
   try {
     const Settings settings = Settings::parse(argc, argv);
     const auto found = contenders.find(settings.contender);
-    if (found == contenders.end()) throw std::invalid_argument("unknown contender " + settings.contender);
+    if (found == contenders.end()) {
+      std::string message = "unknown contender " + settings.contender + "; this runner has";
+      for (const auto &known : contenders) message += " " + known.first;
+      throw std::invalid_argument(message);
+    }
     found->second(settings, record);
   } catch (const CutOff &) {
     status = "over";

@@ -59,6 +59,8 @@ void measure_extent(Work &work) {
 
 Work Work::generate(const Settings &settings, size_t thread) {
   if (settings.live >> Op::kSlotBits) throw std::invalid_argument("live must be below 2^24");
+  // One bit is left for jitter.
+  if (settings.max_bytes >> (63 - Op::kSlotBits)) throw std::invalid_argument("max_bytes must be below 2^39");
   Random random(thread + 1);
   const bool synthetic = settings.trace.empty();
   Work work;
