@@ -15,7 +15,7 @@ FLOORS = ("harness_only", "driver_queries")
 RUNNERS = {
     **dict.fromkeys((ASYNC, ARENA, PLAIN, PINNED, TRACED, BASELINE, *FLOORS), "bench_gpumem"),
     **dict.fromkeys(("cudaMalloc", "cudaMallocAsync", "cudaHostAlloc"), "bench_cuda"),
-    **dict.fromkeys(("rmm_pool", "rmm_arena"), "bench_rmm"),
+    **dict.fromkeys(("rmm_pool", "rmm_pool_sized", "rmm_arena"), "bench_rmm"),
     **dict.fromkeys(("torch", "torch_expandable"), "bench_torch"),
 }
 WITHOUT_GPU = (ASYNC, ARENA, PLAIN, PINNED, TRACED, BASELINE, "harness_only")
@@ -57,7 +57,7 @@ SUITES = {
     "pinned": Suite(("pinned_4k", "pinned_64m", "first_1g"), (PINNED, "cudaHostAlloc")),
     "debug": Suite(("one_block", "live_1k"), (BASELINE, ASYNC, TRACED)),
     "full_90": Suite(TRACES, (PLAIN, "cudaMalloc"), fill=0.90),
-    "full_97": Suite(ALL_TRACES, (ASYNC, *PEERS), fill=0.97),
+    "full_97": Suite(ALL_TRACES, (ASYNC, *PEERS, "rmm_pool_sized"), fill=0.97),
 }
 
 

@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
-#include <thread>
 
 #include "clock.hpp"
 
@@ -101,15 +100,6 @@ size_t free_bytes() {
   return free;
 }
 
-void settle() {
-  for (int look = 0; look < 100; ++look) {
-    const size_t before = free_bytes();
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-    if (free_bytes() == before) return;
-  }
-  throw std::runtime_error("free memory keeps changing: is another program using the card?");
-}
-
 void fill_until_free(size_t bytes) {
   if (free_bytes() < bytes) throw std::runtime_error("the card has too little free memory for this row");
   // Page tables for a huge block come out of free memory too, so stop short, look again and top up.
@@ -120,7 +110,7 @@ void fill_until_free(size_t bytes) {
 }
 
 void fill_until_allocatable(size_t bytes) {
-  const uint64_t placeholder = allocate((bytes + kGranule - 1) / kGranule * kGranule);
+  const uint64_t placeholder = allocate((bytes + kGranule / 2) / kGranule * kGranule);
   fill_until_free(4 * kMostWithheld);
   try {
     for (;;) allocate(kGranule);

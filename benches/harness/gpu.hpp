@@ -21,8 +21,6 @@ Stream create_stream();
 void synchronize();
 
 size_t free_bytes();
-// Waits, for two seconds at most, until free memory stops changing: the last runner's may return late.
-void settle();
 // Takes memory for good, until only `bytes` are free, give or take one granule.
 void fill_until_free(size_t bytes);
 // The same, for when it matters that the driver withholds some of what it calls free.

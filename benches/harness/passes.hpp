@@ -67,7 +67,7 @@ class Passes {
   }
 
   void measure() {
-    if (settings_.watch || settings_.fill > 0) gpu::settle();
+    if (settings_.watch || settings_.fill > 0) settle(gpu::free_bytes);
     if (settings_.fill > 0 && gpu::present()) {
       const auto left = static_cast<size_t>(static_cast<double>(peak_live_bytes_) / settings_.fill);
       const bool roomy = left > peak_live_bytes_ + gpu::kMostWithheld;

@@ -3,10 +3,12 @@
 
 #include <unistd.h>
 
+#include <chrono>
 #include <fstream>
 #include <iostream>
 #include <stdexcept>
 #include <string>
+#include <thread>
 
 #include "settings.hpp"
 
@@ -26,6 +28,16 @@ inline void wait_for_turn(const Settings &settings) {
   if (!settings.wait) return;
   std::cout << "ready" << std::endl;
   if (std::string line; !std::getline(std::cin, line)) throw std::runtime_error("never told to start");
+}
+
+// Waits, for two seconds at most, until the card's memory stops changing: the last runner's may return late.
+inline void settle(size_t (*read_memory)()) {
+  for (int look = 0; look < 100; ++look) {
+    const size_t before = read_memory();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (read_memory() == before) return;
+  }
+  throw std::runtime_error("free memory keeps changing: is another program using the card?");
 }
 
 }  // namespace bench

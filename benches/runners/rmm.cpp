@@ -42,16 +42,20 @@ struct Pool : Rmm<rmm::mr::pool_memory_resource> {
   void create(size_t) { resource.emplace(rmm::mr::cuda_memory_resource{}, 0); }
 };
 
-// Cannot grow. It gets its default of half the free memory, or more where that would be tight.
-struct Arena : Rmm<rmm::mr::arena_memory_resource> {
+// Starts with half the free memory, the arena's default, or where that would be tight with all it can get.
+template <class Resource>
+struct Sized : Rmm<Resource> {
   void create(size_t peak_live_bytes) {
     using bench::gpu::kGranule;
     const size_t free = bench::gpu::free_bytes();
-    const size_t bytes = std::min(std::max(free / 2, 2 * peak_live_bytes), free - 2 * kGranule);
-    try {
-      resource.emplace(rmm::mr::cuda_memory_resource{}, bytes / kGranule * kGranule);
-    } catch (const rmm::out_of_memory &error) {
-      throw bench::OutOfMemory(error.what());
+    // The driver withholds some of what it calls free.
+    for (size_t granules = std::clamp(2 * peak_live_bytes, free / 2, free) / kGranule;; --granules) {
+      try {
+        this->resource.emplace(rmm::mr::cuda_memory_resource{}, granules * kGranule);
+        return;
+      } catch (const rmm::out_of_memory &error) {
+        if (granules * kGranule <= peak_live_bytes) throw bench::OutOfMemory(error.what());
+      }
     }
   }
 };
@@ -59,5 +63,8 @@ struct Arena : Rmm<rmm::mr::arena_memory_resource> {
 }  // namespace
 
 int main(int argc, char **argv) {
-  bench::run(argc, argv, {{"rmm_pool", bench::measure<Pool>}, {"rmm_arena", bench::measure<Arena>}});
+  bench::run(argc, argv,
+             {{"rmm_pool", bench::measure<Pool>},
+              {"rmm_pool_sized", bench::measure<Sized<rmm::mr::pool_memory_resource>>},
+              {"rmm_arena", bench::measure<Sized<rmm::mr::arena_memory_resource>>}});
 }

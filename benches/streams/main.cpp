@@ -168,6 +168,7 @@ int main(int argc, char **argv) try {
   streams::warm_driver();
   const auto workload = streams::make_workload(argv[1]);
   bench::wait_for_turn(settings);
+  bench::settle(streams::device::used_bytes);
   streams::measure(*workload, argv[2]).print();
 } catch (const std::exception &error) {
   streams::fail(error.what());
