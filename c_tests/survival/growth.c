@@ -19,10 +19,17 @@ static size_t heap_bytes(void) {
   return heap.uordblks + heap.hblkhd - (growing == PLAIN ? device_stats().held_bytes : 0);
 }
 
+static void run_rounds(void (*one_round)(size_t round), size_t first, size_t end) {
+  for (size_t round = first; round < end; round++) {
+    watchdog_restart();
+    one_round(round);
+  }
+}
+
 static void check_levels_off(void (*one_round)(size_t round)) {
-  for (size_t round = 0; round < WARM_UP; round++) one_round(round);
+  run_rounds(one_round, 0, WARM_UP);
   size_t heap = heap_bytes(), addresses = address_space_bytes();
-  for (size_t round = WARM_UP; round < ROUNDS; round++) one_round(round);
+  run_rounds(one_round, WARM_UP, ROUNDS);
   CHECK_THAT(device_stats().peak_held_bytes, <=, MOST_HELD);
   CHECK_THAT(address_space_bytes(), <=, addresses + MOST_HELD);
   /* Only there is the whole heap the library's. */

@@ -276,6 +276,7 @@ CASE(blocks_can_be_allocated_until_the_address_space_is_full, ON_HOST) {
     void *newest = NULL, *block;
     gpumem_status status;
     while ((status = families[i]->allocate(&block, 64, NULL)) == GPUMEM_SUCCESS) {
+      watchdog_restart();
       *(void **)block = newest;
       newest = block;
     }

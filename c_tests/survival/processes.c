@@ -56,6 +56,7 @@ unsigned sweep(int (*attempt)(unsigned n)) {
   for (position = 1;; position++) {
     int status = status_of_fork(attempt_at_position, _exit);
     if (status == SWEEP_PAST_THE_END) break;
+    if (status == 0) watchdog_restart(); /* Only then, or 200 attempts that hang would take half an hour. */
     if (status != 0 && failures++ == 0) first = position;
     if (failures == 200) break; /* If every run fails, none ever reports the end. */
   }

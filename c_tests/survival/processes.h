@@ -6,7 +6,7 @@
 
 /* SURVIVAL_RUNS if it is set. Otherwise 100, or 5 on a GPU, where each context takes a third of a second. */
 int run_count(void);
-/* The time limit is for one run, however many are asked for. */
+/* For a case of many steps. The time limit is there to catch a hang, so each step gets all of it. */
 void watchdog_restart(void);
 /* Runs the current case, which is COLD, in run_count() new processes, and `body` in each of those. */
 void in_every_run(void (*body)(void));
