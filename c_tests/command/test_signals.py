@@ -23,6 +23,12 @@ while (number := signal.sigwait(wanted)) != signal.SIGTERM:
 """
 
 
+def setUpModule():
+    # Programs inherit what is ignored: SIGINT in a script's background job, and SIGTSTP in a shell's $(...).
+    signal.signal(SIGINT, signal.default_int_handler)
+    signal.signal(SIGTSTP, signal.SIG_DFL)
+
+
 class Signals(CommandTest):
     def listen(self, **options):
         command = [COMMAND, "run", sys.executable, "-c", LISTENER]
