@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -86,6 +87,8 @@ void on_another_thread(void *(*body)(void *), void *argument);
 /* Swaps the contents of `mine` and `mailbox`, which other threads may be swapping with too. */
 void swap_with_mailbox(void *mine, void *mailbox, size_t bytes);
 
+/* Waits for the process. Gives its exit status, or 128 plus the signal that ended it. */
+int status_of_child(pid_t child);
 /* Runs the current case again in a new process, in which child_input gives `input`. Fails if that fails. */
 void run_child(const void *input, size_t bytes);
 /* False in the first process. */

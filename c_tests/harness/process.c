@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -28,6 +29,12 @@ void swap_with_mailbox(void *mine, void *mailbox, size_t bytes) {
   memcpy(mailbox, mine, bytes);
   pthread_mutex_unlock(&lock);
   memcpy(mine, received, bytes);
+}
+
+int status_of_child(pid_t child) {
+  int status;
+  CHECK(child > 0 && waitpid(child, &status, 0) == child);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 void run_child(const void *input, size_t bytes) {

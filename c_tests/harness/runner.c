@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "platform.h"
@@ -58,10 +57,8 @@ int spawn_case(const test_case *chosen) {
   case_name name = full_name(chosen);
   char *arguments[] = {"/proc/self/exe", name.text, NULL};
   pid_t child;
-  int status;
   CHECK(posix_spawn(&child, arguments[0], NULL, NULL, arguments, environ) == 0);
-  CHECK(waitpid(child, &status, 0) == child);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status_of_child(child);
 }
 
 static void on_watchdog(int signal_number) {

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "platform.h"
@@ -40,9 +39,7 @@ int status_of_fork(int (*body)(void), void (*leave)(int)) {
     alarm(CHILD_SECONDS);
     leave(body());
   }
-  int status;
-  CHECK(waitpid(child, &status, 0) == child);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status_of_child(child);
 }
 
 static int (*swept)(unsigned n);

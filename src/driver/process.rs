@@ -88,6 +88,7 @@ thread_local! {
 pub fn at_thread_exit(data: &'static dyn ThreadData) {
     static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
     unsafe extern "C" fn clear_all(_: *mut c_void) {
+        let _inside = super::fork::enter();
         KEPT.take().into_iter().flatten().for_each(ThreadData::clear);
     }
 

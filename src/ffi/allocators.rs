@@ -5,6 +5,7 @@ use super::query::gpumem_stats;
 use super::status::{GPUMEM_ERROR_OUT_OF_MEMORY, GPUMEM_SUCCESS, gpumem_status};
 use crate::driver::DeviceId;
 use crate::driver::callbacks::Supplier;
+use crate::driver::fork::away;
 use crate::error::{Result, fail};
 use crate::runtime::hooks::{custom, manager};
 use crate::units::{Address, Span};
@@ -61,7 +62,8 @@ impl Supplier for gpumem_allocator {
     fn allocate(&self, bytes: usize, device: Option<DeviceId>) -> Result<Address> {
         let mut ptr = std::ptr::null_mut();
         // SAFETY: the C caller vouched for the table, and `ptr` is writable.
-        let status = self.allocate.map(|call| unsafe { call(self.user, &mut ptr, bytes, ordinal(device)) });
+        let status =
+            self.allocate.map(|call| away(|| unsafe { call(self.user, &mut ptr, bytes, ordinal(device)) }));
         outcome("allocate", status)?;
         if ptr.is_null() {
             fail!(OutOfMemory, "the allocate callback gave NULL for {bytes} bytes");
@@ -70,17 +72,16 @@ impl Supplier for gpumem_allocator {
     }
 
     fn free(&self, span: Span, device: Option<DeviceId>) -> Result<()> {
-        // SAFETY: the C caller vouched for the table, and the block came from it.
-        outcome(
-            "deallocate",
-            self.deallocate
-                .map(|call| unsafe { call(self.user, span.start.0 as _, span.len, ordinal(device)) }),
-        )
+        let status = self.deallocate.map(|call| {
+            // SAFETY: the C caller vouched for the table, and the block came from it.
+            away(|| unsafe { call(self.user, span.start.0 as _, span.len, ordinal(device)) })
+        });
+        outcome("deallocate", status)
     }
 
     fn trim(&self, keep: usize) -> Result<()> {
         // SAFETY: the C caller vouched for the table.
-        outcome("trim", self.trim.map(|call| unsafe { call(self.user, keep) }))
+        outcome("trim", self.trim.map(|call| away(|| unsafe { call(self.user, keep) })))
     }
 }
 

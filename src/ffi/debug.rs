@@ -6,6 +6,7 @@ use super::status::gpumem_status;
 use super::stream::gpumem_stream;
 use crate::debug::site;
 use crate::driver::Stream;
+use crate::driver::fork::away;
 use crate::error::fail;
 use crate::runtime::checked::findings;
 use std::ffi::{CString, c_char, c_void};
@@ -88,7 +89,7 @@ pub unsafe extern "C" fn gpumem_for_each_block(
                 site: site.as_ptr(),
             };
             // SAFETY: the C caller vouches for the callback, and the block outlives it.
-            if unsafe { visit(user, &block) } != 0 {
+            if away(|| unsafe { visit(user, &block) }) != 0 {
                 break;
             }
         }

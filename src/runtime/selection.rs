@@ -3,6 +3,7 @@
 use super::options::{self, Gpu};
 use super::{Backend, Runtime};
 use crate::driver::cuda::Cuda;
+use crate::driver::fork::away;
 use crate::driver::{ComputeMode, ContextHandle, DeviceFacts, DeviceId, Driver};
 use crate::error::{Cause, Result, fail};
 use crate::log::warn;
@@ -160,7 +161,7 @@ fn choose(driver: &dyn Driver, policy: Policy) -> Result<Claim<'_>> {
         }
         match (best, pauses.next()) {
             (Some(claim), _) => return Ok(claim),
-            (None, Some(pause)) => std::thread::sleep(Duration::from_millis(pause)),
+            (None, Some(pause)) => away(|| std::thread::sleep(Duration::from_millis(pause))),
             (None, None) => fail!(NoGpu, "no GPU can be used ({})", refusals.join("; ")),
         }
     }

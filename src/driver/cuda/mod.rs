@@ -3,6 +3,7 @@
 mod api;
 mod codes;
 
+use super::fork::away;
 use super::timing::Stopwatches;
 use super::{
     Activity, Allocation, BufferId, CaptureId, ComputeMode, ContextHandle, DeviceFacts, DeviceId, Driver,
@@ -31,7 +32,7 @@ macro_rules! call {
     ($cuda:expr, $function:ident($($argument:expr),*)) => {
         // SAFETY: out-parameters are references to locals. Handles and addresses come from the types in
         // `driver`, which only this module makes, or which an `unsafe` caller has vouched for.
-        $cuda.check(stringify!($function), unsafe { ($cuda.api.$function)($($argument),*) })
+        $cuda.check(stringify!($function), away(|| unsafe { ($cuda.api.$function)($($argument),*) }))
     };
 }
 
@@ -275,8 +276,8 @@ impl Driver for Cuda {
         };
         // SAFETY: both handles came from the driver.
         unsafe {
-            self.check("cuCtxRecordEvent", record(context.0 as _, event.0 as _))?;
-            self.check("cuCtxWaitEvent", wait(context.0 as _, event.0 as _)).map(|()| true)
+            self.check("cuCtxRecordEvent", away(|| record(context.0 as _, event.0 as _)))?;
+            self.check("cuCtxWaitEvent", away(|| wait(context.0 as _, event.0 as _))).map(|()| true)
         }
     }
 
@@ -407,7 +408,7 @@ impl Driver for Cuda {
         Ok(match (status, self.api.cuStreamGetId) {
             (NOT_CAPTURING, Some(get_id)) => {
                 // SAFETY: the stream's maker vouched for it.
-                self.check("cuStreamGetId", unsafe { get_id(stream.0 as _, &mut id) })?;
+                self.check("cuStreamGetId", away(|| unsafe { get_id(stream.0 as _, &mut id) }))?;
                 StreamState::Running(StreamId(id))
             }
             (NOT_CAPTURING, None) => StreamState::Anonymous,
@@ -466,7 +467,7 @@ impl Driver for Cuda {
     fn is_event_done(&self, event: &Event) -> Result<bool> {
         let mut done = true;
         // SAFETY: the event is ours. "Not ready" is routine, so it is sorted out before a message is made.
-        self.relaxed(|| match unsafe { (self.api.cuEventQuery)(event.0 as _) } {
+        self.relaxed(|| match away(|| unsafe { (self.api.cuEventQuery)(event.0 as _) }) {
             codes::NOT_READY => {
                 done = false;
                 Ok(())

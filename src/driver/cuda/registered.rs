@@ -1,6 +1,7 @@
 //! Large pinned blocks made of huge pages, which take the driver a fraction of the time to pin.
 
 use super::Cuda;
+use crate::driver::fork::away;
 use crate::driver::pages::HugePages;
 use crate::driver::{Allocation, BufferId, DeviceId, Driver};
 use crate::error::Result;
