@@ -29,6 +29,6 @@ add_suite_run(survival sim VARIANT 11.4 ENVIRONMENT CUSIM_VERSION=11040)
 add_suite_run(survival gpu)
 
 # A program of its own, because it replaces malloc. The simulator would abort, so it is left out.
-add_library(survival_heap OBJECT failing_malloc.c host_failures.c slow_calls.c)
+add_library(survival_heap OBJECT failing_malloc.c fork_handlers.c host_failures.c slow_calls.c)
 target_link_libraries(survival_heap PUBLIC survival_support $<TARGET_OBJECTS:survival_support>)
 add_suite_run(survival_heap host)

@@ -37,6 +37,34 @@ static void fork_during_churn(void) {
 
 CASE(a_child_can_allocate_and_exit, ANYWHERE) { fork_during_churn(); }
 
+static void *trim(void *unused) {
+  use_device(0);
+  OK(gpumem_trim(0));
+  return unused;
+}
+
+static void *open_in_a_second(void *closed) {
+  sleep_ms(1000);
+  gate_open(closed);
+  return NULL;
+}
+
+/* The trim holds the lock of the resting blocks while it waits. */
+CASE(a_child_can_allocate_though_a_poisoned_block_was_waiting_for_the_gpu, COLD | ON_SIM) {
+  OK(gpumem_set_option("debug", "poison"));
+  platform_start();
+  inherited = allocate(CPU, KIB, NULL);
+  leave_idle(PLAIN, 1, KIB, NULL);
+  gate *stalled = gate_close(stream_create());
+  pthread_t trimmer = thread_start(trim, NULL);
+  CHECK_EVENTUALLY(sim.cusim_blocked_threads() > 0);
+  pthread_t opener = thread_start(open_in_a_second, stalled);
+  CHECK_THAT(status_of_fork(use_what_needs_no_driver, _exit), ==, 0);
+  thread_join(opener);
+  thread_join(trimmer);
+  release(CPU, inherited, NULL);
+}
+
 CASE(a_child_can_allocate_and_exit_while_blocks_are_tracked, ON_CPU) {
   OK(gpumem_set_option("debug", "track"));
   fork_during_churn();

@@ -1,11 +1,12 @@
 /* fork, while another thread's call is held up. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "failing_malloc.h"
 #include "marked.h"
 #include "processes.h"
 
-static atomic_bool call_held_up, call_resumed, forked;
+static atomic_bool call_held_up, call_resumed, released;
 
 static int use_every_family(void) {
   FOR_ALL_FAMILIES(each) leave_idle(each, 2, KIB, NULL);
@@ -30,12 +31,26 @@ static int use_every_family_after_the_call(void) {
   return use_every_family();
 }
 
+static void *fork_once_held_up(void *unused) {
+  CHECK_EVENTUALLY(call_held_up);
+  CHECK_THAT(status_of_fork(use_every_family_after_the_call, _exit), ==, 0);
+  return unused;
+}
+
 CASE(a_fork_waits_for_a_thread_that_stalls_inside_the_library, ON_HOST) {
   use_every_family();
   pthread_t slow = thread_start(allocate_slowly, stream_create());
-  CHECK_EVENTUALLY(call_held_up);
-  CHECK_THAT(status_of_fork(use_every_family_after_the_call, _exit), ==, 0);
+  fork_once_held_up(NULL);
   thread_join(slow);
+}
+
+static void stall_next_malloc(void) { in_next_malloc = stall; }
+
+CASE(a_fork_waits_for_the_report_at_exit, COLD | ON_HOST) {
+  OK(gpumem_set_option("debug", "track"));
+  allocate(CPU, KIB, NULL);
+  thread_start(fork_once_held_up, NULL);
+  atexit(stall_next_malloc);
 }
 
 static void *log_an_error(void *unused) {
@@ -43,19 +58,36 @@ static void *log_an_error(void *unused) {
   return unused;
 }
 
-static void wait_for_the_fork(void *user, gpumem_log_level level, const char *line) {
+static void wait_until_released(void *user, gpumem_log_level level, const char *line) {
   (void)user, (void)level, (void)line;
   call_held_up = true;
-  while (!forked) sleep_ms(1);
+  while (!released) sleep_ms(1);
 }
 
 CASE(a_fork_goes_ahead_of_a_callback_that_waits_for_it, ON_HOST) {
-  OK(gpumem_set_log_callback(wait_for_the_fork, NULL, GPUMEM_LOG_ERROR));
+  OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
   pthread_t waiting = thread_start(log_an_error, NULL);
   CHECK_EVENTUALLY(call_held_up);
   CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
-  forked = true;
+  released = true;
   thread_join(waiting);
+}
+
+static void *fork_again_and_again(void *unused) {
+  while (!released) CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
+  return unused;
+}
+
+CASE(one_slow_fork_after_another_does_not_keep_calls_out, ON_HOST) {
+  OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
+  pthread_t threads[3] = {thread_start(log_an_error, NULL)};
+  CHECK_EVENTUALLY(call_held_up);
+  for (size_t i = 1; i < COUNT_OF(threads); i++, sleep_ms(200)) {
+    threads[i] = thread_start(fork_again_and_again, NULL);
+  }
+  leave_idle(CPU, 1, KIB, NULL);
+  released = true;
+  for (size_t i = 0; i < COUNT_OF(threads); i++) thread_join(threads[i]);
 }
 
 static void fork_here(void *child, gpumem_log_level level, const char *line) {

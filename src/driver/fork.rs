@@ -6,14 +6,15 @@
 //! The stream calls' warm path does not pass the gate, and is used only with CUDA, which does not survive a fork.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
+use std::ffi::{c_int, c_void};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-/// A call that is away for longer is in a wait or a callback, and holds no lock that a child needs.
+/// Most calls that are away are soon back, and then the child gets the CUDA pools unlocked too.
 const PATIENCE_FOR_AWAY: Duration = Duration::from_millis(500);
 
-/// Even the library's own code can wait for the thread that forks: for the loader's lock, or on a full pipe.
-/// Then a child that might hang is better than a parent that must.
+/// A call can be stuck behind the thread that forks, on a full pipe for instance, and someone else's fork handler can
+/// be stuck behind a call at the gate. Then a child that might hang is better than a parent that must.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 const PAUSE: Duration = Duration::from_micros(50);
@@ -27,48 +28,83 @@ enum Place {
     Away = 1 << 32,
 }
 
-#[repr(align(128))]
-struct Count(AtomicU64);
+const OPEN: u8 = 0;
+/// New calls wait. Those that are away get back in, because one that is inside may need their locks.
+const DRAINING: u8 = 1;
+const SHUT: u8 = 2;
 
-static HEADCOUNT: Count = Count(AtomicU64::new(0));
-/// The forks in progress, which keep new calls out.
-static FORKS: Count = Count(AtomicU64::new(0));
-/// Those that have stopped waiting, which keep out the calls that are away too. Until then such a call must get back
-/// in, because one that is inside may need its lock.
-static COPYING: Count = Count(AtomicU64::new(0));
-static REGISTERED: AtomicBool = AtomicBool::new(false);
+#[repr(align(128))]
+struct Padded<T>(T);
+
+static HEADCOUNT: Padded<AtomicU64> = Padded(AtomicU64::new(0));
+static GATE: Padded<AtomicU8> = Padded(AtomicU8::new(OPEN));
+/// Forks take turns at the gate.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+static FORKS_DONE: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
     static PLACE: Cell<Place> = const { Cell::new(Place::Outside) };
-    /// Someone else's fork handler may call the library.
-    static IS_FORKING: Cell<bool> = const { Cell::new(false) };
+    static LOCKS_HELD: Cell<u32> = const { Cell::new(0) };
+    /// This thread's forks in progress. Someone else's handler may call the library during one, or fork again.
+    static FORK_DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+type Handler = extern "C" fn();
+
+unsafe extern "C" {
+    /// With no `library`, the handlers stay through exit. `pthread_atfork`'s go at finalisation, even in mid-fork.
+    fn __register_atfork(prepare: Handler, parent: Handler, child: Handler, library: *mut c_void) -> c_int;
+}
+
+/// Call it at load. Handlers prepare in reverse order, and ours should follow the program's, which may wait for
+/// threads that call us, but precede those of a `malloc`, which registers them on first use.
+///
+/// # Safety
+/// This code must never be unloaded.
+pub(super) unsafe fn register() {
+    // SAFETY: the block is fresh, and the caller keeps the handlers mapped.
+    unsafe {
+        libc::free(std::hint::black_box(libc::malloc(1)));
+        __register_atfork(before, reopen, in_child, std::ptr::null_mut());
+    }
 }
 
 /// Puts the thread back where it was.
 #[must_use]
 pub struct Visit(Place);
 
-/// Begins a call.
-pub fn enter() -> Visit {
-    // Racing threads each register: waiting for one of them would be a lock that a fork could copy.
-    if !REGISTERED.load(SeqCst) {
-        // SAFETY: the handlers take no lock, and glibc drops them if this code is unloaded.
-        unsafe { libc::pthread_atfork(Some(before), Some(in_parent), Some(in_child)) };
-        REGISTERED.store(true, SeqCst);
-    }
-    Visit(go(Place::Inside))
-}
-
-/// Runs what may take any time: the driver, the user's callback or a sleep.
-#[inline]
-pub fn away<T>(work: impl FnOnce() -> T) -> T {
-    let _visit = (PLACE.get() == Place::Inside).then(|| Visit(go(Place::Away)));
-    work()
-}
-
 impl Drop for Visit {
     fn drop(&mut self) {
         go(self.0);
+    }
+}
+
+/// Begins a call.
+pub fn enter() -> Visit {
+    Visit(go(Place::Inside))
+}
+
+/// Runs what may take any time: the driver, the user's callback, the loader or a sleep.
+#[inline]
+pub fn away<T>(work: impl FnOnce() -> T) -> T {
+    let _visit = (PLACE.get() == Place::Inside && LOCKS_HELD.get() == 0).then(|| Visit(go(Place::Away)));
+    work()
+}
+
+/// The guard of a lock that is held across driver calls, yet that a child needs. Meanwhile the thread is never away.
+#[must_use]
+pub struct Holding<Guard>(Guard);
+
+impl<Guard> Holding<Guard> {
+    pub fn new(guard: Guard) -> Self {
+        LOCKS_HELD.set(LOCKS_HELD.get() + 1);
+        Self(guard)
+    }
+}
+
+impl<Guard> Drop for Holding<Guard> {
+    fn drop(&mut self) {
+        LOCKS_HELD.set(LOCKS_HELD.get() - 1);
     }
 }
 
@@ -77,16 +113,34 @@ impl Drop for Visit {
 fn go(to: Place) -> Place {
     let from = PLACE.get();
     let step = (to as u64).wrapping_sub(from as u64);
-    let gate = if from == Place::Outside { &FORKS } else { &COPYING };
-    loop {
-        HEADCOUNT.0.fetch_add(step, SeqCst);
-        if to != Place::Inside || gate.0.load(SeqCst) == 0 || IS_FORKING.get() {
-            return PLACE.replace(to);
-        }
+    HEADCOUNT.0.fetch_add(step, SeqCst);
+    if GATE.0.load(SeqCst) != OPEN && to == Place::Inside && from != to && FORK_DEPTH.get() == 0 {
+        wait_at_gate(from, step);
+    }
+    PLACE.replace(to)
+}
+
+/// Takes `step` back until the thread may go inside.
+#[cold]
+fn wait_at_gate(from: Place, step: u64) {
+    let arrival = FORKS_DONE.load(SeqCst);
+    let may_pass = || match GATE.0.load(SeqCst) {
+        // One fork after another must not keep a call out for good.
+        DRAINING => from == Place::Away || FORKS_DONE.load(SeqCst) != arrival,
+        gate => gate == OPEN,
+    };
+    while !may_pass() {
         HEADCOUNT.0.fetch_sub(step, SeqCst);
-        while gate.0.load(SeqCst) > 0 {
+        let (mut fork, mut shut_since) = (arrival, Instant::now());
+        while !may_pass() {
             std::thread::sleep(PAUSE);
+            if GATE.0.load(SeqCst) != SHUT || FORKS_DONE.load(SeqCst) != fork {
+                (fork, shut_since) = (FORKS_DONE.load(SeqCst), Instant::now());
+            } else if shut_since.elapsed() >= PATIENCE {
+                let _ = GATE.0.compare_exchange(SHUT, OPEN, SeqCst, SeqCst);
+            }
         }
+        HEADCOUNT.0.fetch_add(step, SeqCst);
     }
 }
 
@@ -97,34 +151,36 @@ fn has_waited_enough(others: u64, waited: Duration) -> bool {
 }
 
 extern "C" fn before() {
-    if IS_FORKING.replace(true) {
+    if FORK_DEPTH.replace(FORK_DEPTH.get() + 1) > 0 {
         return;
     }
-    FORKS.0.fetch_add(1, SeqCst);
+    while IS_TAKEN.swap(true, SeqCst) {
+        away(|| std::thread::sleep(PAUSE));
+    }
     let begun = Instant::now();
     loop {
-        COPYING.0.fetch_add(1, SeqCst);
+        GATE.0.store(SHUT, SeqCst);
         let others = HEADCOUNT.0.load(SeqCst).wrapping_sub(PLACE.get() as u64);
         if has_waited_enough(others, begun.elapsed()) {
             return;
         }
-        COPYING.0.fetch_sub(1, SeqCst);
+        GATE.0.store(DRAINING, SeqCst);
         std::thread::sleep(PAUSE);
     }
 }
 
-extern "C" fn in_parent() {
-    if IS_FORKING.replace(false) {
-        COPYING.0.fetch_sub(1, SeqCst);
-        FORKS.0.fetch_sub(1, SeqCst);
+extern "C" fn reopen() {
+    if FORK_DEPTH.get() == 1 {
+        FORKS_DONE.fetch_add(1, SeqCst);
+        GATE.0.store(OPEN, SeqCst);
+        IS_TAKEN.store(false, SeqCst);
     }
+    FORK_DEPTH.set(FORK_DEPTH.get().saturating_sub(1));
 }
 
 extern "C" fn in_child() {
-    IS_FORKING.set(false);
     HEADCOUNT.0.store(PLACE.get() as u64, SeqCst);
-    COPYING.0.store(0, SeqCst);
-    FORKS.0.store(0, SeqCst);
+    reopen();
 }
 
 #[cfg(test)]
@@ -141,6 +197,18 @@ mod tests {
         assert!(has_waited_enough(3 * AWAY, PATIENCE_FOR_AWAY));
         assert!(!has_waited_enough(3 * AWAY + INSIDE, PATIENCE / 2));
         assert!(has_waited_enough(INSIDE, PATIENCE));
+    }
+
+    #[test]
+    fn a_fork_within_a_fork_leaves_the_gate_to_the_outer_one() {
+        before();
+        let forks_done = FORKS_DONE.load(SeqCst);
+        before();
+        reopen();
+        let after_inner = (GATE.0.load(SeqCst), FORKS_DONE.load(SeqCst));
+        reopen();
+        assert_eq!(after_inner, (SHUT, forks_done));
+        assert!(FORKS_DONE.load(SeqCst) > forks_done);
     }
 
     #[test]

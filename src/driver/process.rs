@@ -1,4 +1,4 @@
-//! The process: its libraries, and its end.
+//! The process: its libraries, its start and its end.
 
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
@@ -18,19 +18,29 @@ unsafe extern "C" {
     ) -> c_int;
 }
 
+// The priority puts it ahead of the program's constructors in a static link too.
+#[used]
+#[unsafe(link_section = ".init_array.00101")]
+static INITIALISER: extern "C" fn() = initialise;
+
 #[used]
 #[unsafe(link_section = ".fini_array")]
 static FINALISER: extern "C" fn() = finalise;
 
+extern "C" fn initialise() {
+    stay_loaded();
+    // SAFETY: this code now stays loaded.
+    unsafe { super::fork::register() };
+}
+
 /// Runs `handler` at exit, after the program's and every library's destructors. It must make no CUDA call.
 pub fn at_exit(handler: Handler) {
-    stay_loaded();
     HANDLER.get_or_init(|| handler);
 }
 
 /// Keeps this code mapped for good, even where it is linked statically into a plug-in that gets closed. The driver's
-/// callbacks, threads' destructors and the exit handler point into it.
-pub fn stay_loaded() {
+/// callbacks, threads' destructors and the fork and exit handlers point into it.
+fn stay_loaded() {
     // SAFETY: `info` is plain data that `dladdr` fills, and `RTLD_NOLOAD` runs no code.
     unsafe {
         let mut info: libc::Dl_info = std::mem::zeroed();
@@ -56,7 +66,7 @@ extern "C" fn finalise() {
         }
     }
     if HANDLER.get().is_some() {
-        // SAFETY: `at_exit` has called `stay_loaded`.
+        // SAFETY: this code stays loaded.
         unsafe { __cxa_atexit(run, std::ptr::null_mut(), std::ptr::null_mut()) };
     }
 }
@@ -96,7 +106,7 @@ pub fn at_thread_exit(data: &'static dyn ThreadData) {
     let slot = kept.iter_mut().find(|slot| slot.is_none_or(|known| std::ptr::addr_eq(known, data)));
     *slot.expect("there is a slot for each kind of thread data") = Some(data);
     KEPT.set(kept);
-    // SAFETY: `key` is writable, and the value is never read. The runtime has called `stay_loaded`.
+    // SAFETY: `key` is writable, and the value is never read. This code stays loaded.
     unsafe {
         let mut key = 0;
         let key =

@@ -3,7 +3,7 @@
 use super::overview::Overview;
 use super::{Runtime, options, report};
 use crate::debug::{self, SETTINGS, files, trace, tracker};
-use crate::driver::{Kind, process};
+use crate::driver::{Kind, fork, process};
 use crate::log::{self, warn};
 use crate::units::Bytes;
 use std::path::PathBuf;
@@ -39,6 +39,7 @@ fn finish(status: i32) -> Option<i32> {
     if PID.get() != Some(&std::process::id()) {
         return None;
     }
+    let _inside = fork::enter();
     // The callback's owner may have been destroyed by now.
     log::set_sink(None);
     report::finish();

@@ -31,6 +31,7 @@ pub mod tokens;
 
 pub use crate::driver::Kind;
 use crate::driver::cuda::Cuda;
+use crate::driver::fork::away;
 use crate::driver::host::{self, Host};
 use crate::driver::{DeviceId, Driver};
 use crate::error::{Cause, Error, Result, fail};
@@ -68,11 +69,10 @@ impl Runtime {
         if let Some(runtime) = RUNTIME.get() {
             return Ok(runtime);
         }
-        crate::driver::process::stay_loaded();
         // No lock is held while loading: another thread may be in a library's constructor, holding the loader's lock
         // and wanting ours. So racing threads each load, and the first to finish wins.
         let wanted = options::lock().gpu;
-        let cuda = (wanted != Gpu::Never).then(Cuda::load);
+        let cuda = (wanted != Gpu::Never).then(|| away(Cuda::load));
         let options = options::lock();
         if RUNTIME.get().is_some() || options.gpu != wanted {
             drop(options);

@@ -5,6 +5,7 @@ use crate::debug::patterns::{self, Painter};
 use crate::debug::site::Origin;
 use crate::debug::tracker::{self, Record};
 use crate::debug::{SETTINGS, report_bug};
+use crate::driver::fork::Holding;
 use crate::driver::records;
 use crate::error::{Cause, Error, Result, fail};
 use crate::log::report;
@@ -52,7 +53,7 @@ pub fn check() -> Result<()> {
         // Naming the site takes the loader's lock, so it comes first.
         listed.origin.site().ok_or_else(records::shortage)?;
         // Another thread may have freed the block since, and must not while it is read.
-        let _no_frees = super::EXAMINING.write();
+        let _no_frees = Holding::new(super::EXAMINING.write());
         if let Some(record) =
             tracker::get(listed.span.start).filter(|record| record.painted && is_intact(record))
         {

@@ -9,6 +9,7 @@ use crate::debug::site::{self, Origin};
 use crate::debug::trace::{self, Row};
 use crate::debug::tracker::{self, Record};
 use crate::debug::{Checks, SETTINGS, files};
+use crate::driver::fork::Holding;
 use crate::driver::{Stream, records};
 use crate::error::{Error, Result};
 use crate::log::warn;
@@ -101,7 +102,7 @@ fn allocate_checked(
 ) -> Result<Address> {
     let origin = Origin::of_this_call(checks.track);
     if checks.poison {
-        let _in_transit = IN_TRANSIT.read();
+        let _in_transit = Holding::new(IN_TRANSIT.read());
         check_newest_resting();
     }
     let Request { kind, context, order, .. } = request;
@@ -196,7 +197,7 @@ fn free_checked(
         Ok(true) if rests => {
             account_of(&record).hide(record.span.len, 1);
             tracker::remember_free(record.clone(), origin.clone());
-            let _in_transit = IN_TRANSIT.read();
+            let _in_transit = Holding::new(IN_TRANSIT.read());
             check_newest_resting();
             rest(Resting { record, freed_at: origin, checked: false });
             std::iter::from_fn(quarantine::take_surplus).for_each(release);
@@ -269,7 +270,7 @@ fn check_newest_resting() {
 }
 
 fn check_all_resting() -> Result<()> {
-    let _in_transit = IN_TRANSIT.read();
+    let _in_transit = Holding::new(IN_TRANSIT.read());
     let resting = quarantine::take_all();
     let checked = resting.iter().try_for_each(check_resting);
     resting.into_iter().for_each(rest);
@@ -289,7 +290,7 @@ fn release(resting: Resting) {
 
 /// Gives every resting block back to its pool. False if there was none.
 pub(super) fn release_resting() -> bool {
-    let _alone = IN_TRANSIT.write();
+    let _alone = Holding::new(IN_TRANSIT.write());
     quarantine::take_all().into_iter().map(release).count() > 0
 }
 
