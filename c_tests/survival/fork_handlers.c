@@ -70,3 +70,16 @@ CASE(no_handler_is_in_the_library_while_another_thread_forks, ON_HOST) {
   for (size_t i = 0; i < FORKERS; i++) forkers[i] = thread_start(fork_twice, NULL);
   for (size_t i = 0; i < FORKERS; i++) thread_join(forkers[i]);
 }
+
+/* Before 2.36, glibc itself makes a fork wait for the handlers of another. */
+#if __GLIBC_PREREQ(2, 36)
+static void fork_on_another_thread(void) {
+  prepare_early = NULL;
+  thread_join(thread_start(fork_twice, NULL));
+}
+
+CASE(a_handler_older_than_the_library_can_join_a_thread_that_forks_after_a_delay, ON_HOST) {
+  prepare_early = fork_on_another_thread;
+  CHECK_THAT(status_of_fork(use_the_library, _exit), ==, 0);
+}
+#endif

@@ -90,6 +90,50 @@ CASE(one_slow_fork_after_another_does_not_keep_calls_out, ON_HOST) {
   for (size_t i = 0; i < COUNT_OF(threads); i++) thread_join(threads[i]);
 }
 
+static void *fork_once(void *child) {
+  if ((*(pid_t *)child = fork()) == 0) _exit(0);
+  return NULL;
+}
+
+CASE(a_fork_is_not_cancelled_while_it_waits, ON_HOST) {
+  OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
+  pthread_t waiting = thread_start(log_an_error, NULL);
+  CHECK_EVENTUALLY(call_held_up);
+  pid_t child = -1;
+  pthread_t forker = thread_start(fork_once, &child);
+  CHECK(pthread_cancel(forker) == 0);
+  thread_join(forker);
+  CHECK_THAT(status_of_child(child), ==, 0);
+  released = true;
+  thread_join(waiting);
+}
+
+static int32_t retry_until_released(void *user, size_t bytes, gpumem_kind kind, int32_t device,
+                                    int32_t attempt) {
+  (void)user, (void)bytes, (void)kind, (void)device, (void)attempt;
+  call_held_up = true;
+  return !released;
+}
+
+static void *ask_for_too_much(void *unused) {
+  void *block;
+  FAILS_WITH(GPUMEM_ERROR_OUT_OF_MEMORY, gpumem_malloc(&block, 48 * MIB));
+  return unused;
+}
+
+CASE(a_fork_catches_calls_that_keep_coming_back_from_a_callback, COLD | ON_HOST) {
+  OK(gpumem_set_option("limit", "64M"));
+  void *most = allocate(PLAIN, 48 * MIB, NULL);
+  OK(gpumem_set_oom_callback(retry_until_released, NULL));
+  pthread_t threads[4];
+  for (size_t i = 0; i < COUNT_OF(threads); i++) threads[i] = thread_start(ask_for_too_much, NULL);
+  CHECK_EVENTUALLY(call_held_up);
+  for (int i = 0; i < 3; i++) CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
+  released = true;
+  for (size_t i = 0; i < COUNT_OF(threads); i++) thread_join(threads[i]);
+  release(PLAIN, most, NULL);
+}
+
 static void fork_here(void *child, gpumem_log_level level, const char *line) {
   (void)level, (void)line;
   *(pid_t *)child = fork();

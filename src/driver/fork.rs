@@ -7,6 +7,7 @@
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
+use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,8 @@ const PATIENCE_FOR_AWAY: Duration = Duration::from_millis(500);
 /// be stuck behind a call at the gate. Then a child that might hang is better than a parent that must.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const PAUSE: Duration = Duration::from_micros(50);
+/// How long the gate stays shut, and then ajar, while a fork tries to catch every call away.
+const SPELL: Duration = Duration::from_millis(10);
 
 /// Where a thread is, and what that adds to `HEADCOUNT`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,6 +104,20 @@ impl<Guard> Holding<Guard> {
     }
 }
 
+impl<Guard: Deref> Deref for Holding<Guard> {
+    type Target = Guard::Target;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<Guard: DerefMut> DerefMut for Holding<Guard> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
 impl<Guard> Drop for Holding<Guard> {
     fn drop(&mut self) {
         LOCKS_HELD.set(LOCKS_HELD.get() - 1);
@@ -131,17 +147,33 @@ fn wait_at_gate(from: Place, step: u64) {
     };
     while !may_pass() {
         HEADCOUNT.0.fetch_sub(step, SeqCst);
-        let (mut fork, mut shut_since) = (arrival, Instant::now());
-        while !may_pass() {
-            std::thread::sleep(PAUSE);
-            if GATE.0.load(SeqCst) != SHUT || FORKS_DONE.load(SeqCst) != fork {
-                (fork, shut_since) = (FORKS_DONE.load(SeqCst), Instant::now());
-            } else if shut_since.elapsed() >= PATIENCE {
-                let _ = GATE.0.compare_exchange(SHUT, OPEN, SeqCst, SeqCst);
-            }
+        if !wait_behind_forks(may_pass) {
+            let _ = GATE.0.compare_exchange(SHUT, OPEN, SeqCst, SeqCst);
         }
         HEADCOUNT.0.fetch_add(step, SeqCst);
     }
+}
+
+/// Waits until `is_over`. False if one fork has kept the gate shut for too long instead.
+fn wait_behind_forks(is_over: impl Fn() -> bool) -> bool {
+    let now = || (FORKS_DONE.load(SeqCst), Instant::now());
+    let (mut fork, mut shut_since) = now();
+    while !is_over() {
+        pause();
+        if GATE.0.load(SeqCst) == DRAINING || FORKS_DONE.load(SeqCst) != fork {
+            (fork, shut_since) = now();
+        } else if shut_since.elapsed() >= PATIENCE {
+            return false;
+        }
+    }
+    true
+}
+
+/// Unlike the C library's sleeps, this is no cancellation point.
+fn pause() {
+    let time = libc::timespec { tv_sec: 0, tv_nsec: 50_000 };
+    // SAFETY: the call only reads `time`.
+    unsafe { libc::syscall(libc::SYS_nanosleep, &raw const time, std::ptr::null_mut::<libc::timespec>()) };
 }
 
 /// Whether a fork may go ahead of the threads in the headcount `others`.
@@ -154,18 +186,20 @@ extern "C" fn before() {
     if FORK_DEPTH.replace(FORK_DEPTH.get() + 1) > 0 {
         return;
     }
-    while IS_TAKEN.swap(true, SeqCst) {
-        away(|| std::thread::sleep(PAUSE));
-    }
+    // A fork that is stuck in someone else's handler loses its turn.
+    away(|| wait_behind_forks(|| !IS_TAKEN.swap(true, SeqCst)));
     let begun = Instant::now();
     loop {
         GATE.0.store(SHUT, SeqCst);
         let others = HEADCOUNT.0.load(SeqCst).wrapping_sub(PLACE.get() as u64);
-        if has_waited_enough(others, begun.elapsed()) {
+        let waited = begun.elapsed();
+        if has_waited_enough(others, waited) {
             return;
         }
-        GATE.0.store(DRAINING, SeqCst);
-        std::thread::sleep(PAUSE);
+        if waited < PATIENCE_FOR_AWAY || (waited.as_millis() / SPELL.as_millis()).is_multiple_of(2) {
+            GATE.0.store(DRAINING, SeqCst);
+        }
+        pause();
     }
 }
 
@@ -209,6 +243,15 @@ mod tests {
         reopen();
         assert_eq!(after_inner, (SHUT, forks_done));
         assert!(FORKS_DONE.load(SeqCst) > forks_done);
+    }
+
+    #[test]
+    fn a_thread_is_not_away_while_it_holds_a_lock_that_a_child_needs() {
+        let _call = enter();
+        let lock = Holding::new(());
+        assert!(away(|| PLACE.get()) == Place::Inside);
+        drop(lock);
+        assert!(away(|| PLACE.get()) == Place::Away);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The process: its libraries, its start and its end.
 
+use super::fork;
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::OnceLock;
@@ -28,9 +29,14 @@ static INITIALISER: extern "C" fn() = initialise;
 static FINALISER: extern "C" fn() = finalise;
 
 extern "C" fn initialise() {
-    stay_loaded();
-    // SAFETY: this code now stays loaded.
-    unsafe { super::fork::register() };
+    // SAFETY: `errno` is this thread's, and the code stays loaded before its handlers are registered.
+    unsafe {
+        let errno = *libc::__errno_location();
+        stay_loaded();
+        fork::register();
+        // C promises that `main` starts with 0.
+        *libc::__errno_location() = errno;
+    }
 }
 
 /// Runs `handler` at exit, after the program's and every library's destructors. It must make no CUDA call.
@@ -76,7 +82,7 @@ pub fn library_at(address: usize) -> (String, usize) {
     // SAFETY: `info` is plain data that `dladdr` fills, with a C string if it succeeds.
     unsafe {
         let mut info: libc::Dl_info = std::mem::zeroed();
-        if libc::dladdr(address as *const c_void, &mut info) == 0 || info.dli_fname.is_null() {
+        if fork::away(|| libc::dladdr(address as *const c_void, &mut info)) == 0 || info.dli_fname.is_null() {
             return ("?".into(), address);
         }
         let path = CStr::from_ptr(info.dli_fname).to_string_lossy();
@@ -98,7 +104,7 @@ thread_local! {
 pub fn at_thread_exit(data: &'static dyn ThreadData) {
     static KEY: OnceLock<Option<libc::pthread_key_t>> = OnceLock::new();
     unsafe extern "C" fn clear_all(_: *mut c_void) {
-        let _inside = super::fork::enter();
+        let _inside = fork::enter();
         KEPT.take().into_iter().flatten().for_each(ThreadData::clear);
     }
 

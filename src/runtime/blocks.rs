@@ -1,14 +1,19 @@
 //! Who owns each live block that is not in an arena.
 
 use super::Kind;
+use crate::driver::fork::Holding;
 use crate::driver::host::CpuBlock;
 use crate::pool::{Block, BlockCache, Context, Graph};
 use crate::units::{Address, Span};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-static LIVE: Mutex<BTreeMap<Address, Entry>> = Mutex::new(BTreeMap::new());
+/// A visitor may ask the driver about a block, and a forked child needs the table for CPU memory.
+fn live() -> Holding<MutexGuard<'static, BTreeMap<Address, Entry>>> {
+    static LIVE: Mutex<BTreeMap<Address, Entry>> = Mutex::new(BTreeMap::new());
+    Holding::new(LIVE.lock())
+}
 
 /// Blocks that were live when their context ended. Destructors that run after a `cudaDeviceReset` free these.
 static BURIED: Mutex<BTreeSet<Address>> = Mutex::new(BTreeSet::new());
@@ -94,7 +99,7 @@ impl Entry {
 
 pub fn insert(entry: Entry) -> Address {
     let address = entry.span().start;
-    let displaced = LIVE.lock().insert(address, entry);
+    let displaced = live().insert(address, entry);
     // An address that is handed out again was freed behind the library's back.
     displaced.into_iter().for_each(Entry::write_off);
     address
@@ -102,7 +107,7 @@ pub fn insert(entry: Entry) -> Address {
 
 /// Takes out the block that starts at `address`, if it is `wanted`. Of two racing frees, only one gets it.
 pub fn take(address: Address, wanted: impl FnOnce(&Entry) -> bool) -> Option<Entry> {
-    match LIVE.lock().entry(address) {
+    match live().entry(address) {
         std::collections::btree_map::Entry::Occupied(found) if wanted(found.get()) => Some(found.remove()),
         _ => None,
     }
@@ -110,7 +115,7 @@ pub fn take(address: Address, wanted: impl FnOnce(&Entry) -> bool) -> Option<Ent
 
 /// Visits the block that starts at or contains `address`.
 pub fn around<T>(address: Address, visit: impl FnOnce(&mut Entry) -> T) -> Option<T> {
-    let mut live = LIVE.lock();
+    let mut live = live();
     let (&start, entry) = live.range_mut(..=address).next_back()?;
     (start == address || entry.span().contains(address)).then(|| visit(entry))
 }
@@ -120,17 +125,17 @@ pub fn is_native(address: Address) -> bool {
 }
 
 pub fn for_each(visit: impl FnMut(&Entry)) {
-    LIVE.lock().values().for_each(visit);
+    live().values().for_each(visit);
 }
 
 /// Whether `address` is in a live block's allocation, even beyond the bytes that were asked for.
 pub fn covers(address: Address) -> bool {
-    LIVE.lock().range(..=address).next_back().is_some_and(|(_, entry)| entry.extent().contains(address))
+    live().range(..=address).next_back().is_some_and(|(_, entry)| entry.extent().contains(address))
 }
 
 /// Writes off the block that covers `address`, if it has been freed behind the library's back.
 pub fn forget_if_gone(address: Address) {
-    let mut live = LIVE.lock();
+    let mut live = live();
     let nearest = live.range(..=address).next_back();
     let gone = nearest
         .filter(|(_, entry)| entry.extent().contains(address) && !entry.is_intact())
@@ -142,7 +147,7 @@ pub fn forget_if_gone(address: Address) {
 
 /// Forgets the blocks of a context that has ended, except to let each be freed once.
 pub fn bury(context: &Arc<Context>, mut addresses: Vec<Address>) {
-    LIVE.lock().retain(|&address, entry| {
+    live().retain(|&address, entry| {
         let ended = entry.is_in(context);
         addresses.extend(ended.then_some(address));
         !ended
