@@ -5,7 +5,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchlib import launch, matrix, report
+from benchlib import command_line, launch, matrix, report
 from benchlib.results import Results
 
 BUILD = Path(__file__).resolve().parent.parent / "build" / "gpu" / "benches"
@@ -30,15 +30,7 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("--build", type=Path, default=BUILD, help="the folder that holds the runners")
         for name, known in matrix.known_names().items():
             command.add_argument(f"--{name}", type=names, metavar="A,B", help="of: " + ", ".join(known))
-    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
-    show.add_argument("files", type=Path, nargs="+")
-    show.add_argument(
-        "--docs",
-        type=Path,
-        nargs="?",
-        const=report.DOCS,
-        help="also rewrite docs/performance.md and its chart",
-    )
+    command_line.add_report(commands.add_parser, "docs/performance.md and its chart")
     return top
 
 
@@ -65,13 +57,5 @@ def execute(args: argparse.Namespace) -> int:
     return 1 if results.with_status("error") or results.with_status("skipped") else 0
 
 
-def main() -> int:
-    try:
-        return execute(parser().parse_args())
-    except (OSError, ValueError) as error:
-        print(f"bench.py: {error}", file=sys.stderr)
-        return 2
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command_line.main(parser(), execute))

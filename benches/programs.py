@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchlib import machine, report, whole
+from benchlib import command_line, machine, report, whole
 from benchlib.results import Results
 
 BEGIN, END = "<!-- whole programs: written by benches/programs.py -->", "<!-- end of whole programs -->"
@@ -33,11 +33,7 @@ def parser() -> argparse.ArgumentParser:
     measure.add_argument("--prefix", type=Path, required=True, help="where libgpumem is installed")
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
     measure.add_argument("--programs", default=",".join(whole.PROGRAMS), help="some of: %(default)s")
-    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
-    show.add_argument("files", type=Path, nargs="+")
-    show.add_argument(
-        "--docs", type=Path, nargs="?", const=report.DOCS, help="also rewrite docs/performance.md"
-    )
+    command_line.add_report(commands.add_parser)
     return top
 
 
@@ -57,13 +53,5 @@ def execute(args: argparse.Namespace) -> int:
     return 1 if args.command == "run" and (errors or not results.with_status("ok")) else 0
 
 
-def main() -> int:
-    try:
-        return execute(parser().parse_args())
-    except (OSError, ValueError) as error:
-        print(f"programs.py: {error}", file=sys.stderr)
-        return 2
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command_line.main(parser(), execute))

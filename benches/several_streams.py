@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from benchlib import launch, machine, report
+from benchlib import command_line, launch, machine, report
 from benchlib.results import Results, ratio
 from benchlib.tables import Table
 from benchlib.targets import Target
@@ -81,11 +81,7 @@ def parser() -> argparse.ArgumentParser:
     measure = commands.add_parser("run", help="measure")
     measure.add_argument("--program", type=Path, required=True, help="streams_gpu, from benches/streams")
     measure.add_argument("--output", type=Path, required=True, help="the JSON file to write")
-    show = commands.add_parser("report", help="print results; with several files, the median of each figure")
-    show.add_argument("files", type=Path, nargs="+")
-    show.add_argument(
-        "--docs", type=Path, nargs="?", const=report.DOCS, help="also rewrite docs/performance.md"
-    )
+    command_line.add_report(commands.add_parser)
     return top
 
 
@@ -105,13 +101,5 @@ def execute(args: argparse.Namespace) -> int:
     return 1 if args.command == "run" and errors else 0
 
 
-def main() -> int:
-    try:
-        return execute(parser().parse_args())
-    except (OSError, ValueError) as error:
-        print(f"several_streams.py: {error}", file=sys.stderr)
-        return 2
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command_line.main(parser(), execute))

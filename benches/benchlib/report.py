@@ -6,7 +6,6 @@ from . import chart, tables, targets
 from .results import Results
 from .tables import Table
 
-DOCS = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 BEGIN, END = "<!-- results: written by benches/bench.py -->", "<!-- end of results -->"
 
 
