@@ -16,13 +16,19 @@ void gate_open(gate *closed) {
 
 static void *open_later(void *argument) {
   gate *closed = argument;
-  sleep_ms(run_has(ON_GPU) ? 150 : 40); /* A GPU is shared in time slices with the other tests. */
+  sleep_ms(closed->delay_ms);
   closed->open = true;
   platform_resume(closed->stall);
   return NULL;
 }
 
-void gate_open_soon(gate *closed) { closed->opener = thread_start(open_later, closed); }
+void gate_open_after(gate *closed, unsigned delay_ms) {
+  closed->delay_ms = delay_ms;
+  closed->opener = thread_start(open_later, closed);
+}
+
+/* A GPU is shared in time slices with the other tests. */
+void gate_open_soon(gate *closed) { gate_open_after(closed, run_has(ON_GPU) ? 150 : 40); }
 
 void gate_join(gate *opening) {
   thread_join(opening->opener);

@@ -9,6 +9,7 @@
 typedef struct {
   uint64_t stall;
   atomic_bool open;
+  unsigned delay_ms;
   pthread_t opener;
 } gate;
 
@@ -19,6 +20,8 @@ void gate_open(gate *closed);
 /* For calls that may wait for the stream: opens the gate from another thread, late enough that work which
  * wrongly fails to wait gets there first. Follow with gate_join. */
 void gate_open_soon(gate *closed);
+/* The same, after a time of the case's choosing. */
+void gate_open_after(gate *closed, unsigned delay_ms);
 void gate_join(gate *opening);
 
 #endif

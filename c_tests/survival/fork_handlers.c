@@ -19,14 +19,9 @@ static void run_early_handler(void) {
 static void register_early_handler(void) { pthread_atfork(run_early_handler, NULL, NULL); }
 __attribute__((section(".preinit_array"), used)) static void (*const preinit)(void) = register_early_handler;
 
-static int use_the_library(void) {
-  FOR_ALL_FAMILIES(each) leave_idle(each, 2, KIB, NULL);
-  return 0;
-}
-
 static void *work_until_stopped(void *unused) {
   while (!stopping) sleep_ms(1);
-  use_the_library();
+  use_every_family();
   return unused;
 }
 
@@ -36,9 +31,9 @@ static void stop_the_worker(void) {
 }
 
 static void fork_beside_a_worker(void) {
-  use_the_library();
+  use_every_family();
   worker = thread_start(work_until_stopped, NULL);
-  CHECK_THAT(status_of_fork(use_the_library, _exit), ==, 0);
+  CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
   CHECK(stopping);
 }
 
@@ -54,13 +49,13 @@ CASE(a_handler_older_than_the_library_can_join_such_a_thread_after_a_delay, ON_H
 
 static void use_the_library_alone(void) {
   CHECK_THAT(++in_handler, ==, 1);
-  use_the_library();
+  use_every_family();
   sleep_ms(20);
   in_handler--;
 }
 
 static void *fork_twice(void *unused) {
-  for (int i = 0; i < 2; i++) CHECK_THAT(status_of_fork(use_the_library, _exit), ==, 0);
+  for (int i = 0; i < 2; i++) CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
   return unused;
 }
 
@@ -80,6 +75,6 @@ static void fork_on_another_thread(void) {
 
 CASE(a_handler_older_than_the_library_can_join_a_thread_that_forks_after_a_delay, ON_HOST) {
   prepare_early = fork_on_another_thread;
-  CHECK_THAT(status_of_fork(use_the_library, _exit), ==, 0);
+  CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
 }
 #endif

@@ -43,12 +43,6 @@ static void *trim(void *unused) {
   return unused;
 }
 
-static void *open_in_a_second(void *closed) {
-  sleep_ms(1000);
-  gate_open(closed);
-  return NULL;
-}
-
 /* The trim holds the lock of the resting blocks while it waits. */
 CASE(a_child_can_allocate_though_a_poisoned_block_was_waiting_for_the_gpu, COLD | ON_SIM) {
   OK(gpumem_set_option("debug", "poison"));
@@ -58,9 +52,9 @@ CASE(a_child_can_allocate_though_a_poisoned_block_was_waiting_for_the_gpu, COLD 
   gate *stalled = gate_close(stream_create());
   pthread_t trimmer = thread_start(trim, NULL);
   CHECK_EVENTUALLY(sim.cusim_blocked_threads() > 0);
-  pthread_t opener = thread_start(open_in_a_second, stalled);
+  gate_open_after(stalled, 1000);
   CHECK_THAT(status_of_fork(use_what_needs_no_driver, _exit), ==, 0);
-  thread_join(opener);
+  gate_join(stalled);
   thread_join(trimmer);
   release(CPU, inherited, NULL);
 }

@@ -5,7 +5,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "platform.h"
+#include "blocks.h"
 
 enum { CHILD_SECONDS = 10 };
 
@@ -40,6 +40,11 @@ int status_of_fork(int (*body)(void), void (*leave)(int)) {
     leave(body());
   }
   return status_of_child(child);
+}
+
+int use_every_family(void) {
+  FOR_ALL_FAMILIES(each) leave_idle(each, 2, KIB, NULL);
+  return 0;
 }
 
 static int (*swept)(unsigned n);

@@ -12,6 +12,8 @@ void watchdog_restart(void);
 void in_every_run(void (*body)(void));
 /* Runs `body` in a forked child, which passes the result to `leave`. Gives that, or 128 plus a signal. */
 int status_of_fork(int (*body)(void), void (*leave)(int));
+/* A body for it, which allocates and frees each kind of memory. Gives 0. */
+int use_every_family(void);
 
 enum { SWEEP_PAST_THE_END = 3 };
 /* Runs `attempt` in a forked child for n = 1, 2 and so on, until it gives SWEEP_PAST_THE_END. Fails, after

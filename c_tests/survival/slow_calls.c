@@ -8,11 +8,6 @@
 
 static atomic_bool call_held_up, call_resumed, released;
 
-static int use_every_family(void) {
-  FOR_ALL_FAMILIES(each) leave_idle(each, 2, KIB, NULL);
-  return 0;
-}
-
 /* Longer than a fork waits for a callback or the driver. */
 static void stall(void) {
   call_held_up = true;
@@ -64,10 +59,15 @@ static void wait_until_released(void *user, gpumem_log_level level, const char *
   while (!released) sleep_ms(1);
 }
 
-CASE(a_fork_goes_ahead_of_a_callback_that_waits_for_it, ON_HOST) {
+static pthread_t hold_a_call_in_a_callback(void) {
   OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
   pthread_t waiting = thread_start(log_an_error, NULL);
   CHECK_EVENTUALLY(call_held_up);
+  return waiting;
+}
+
+CASE(a_fork_goes_ahead_of_a_callback_that_waits_for_it, ON_HOST) {
+  pthread_t waiting = hold_a_call_in_a_callback();
   CHECK_THAT(status_of_fork(use_every_family, _exit), ==, 0);
   released = true;
   thread_join(waiting);
@@ -79,9 +79,7 @@ static void *fork_again_and_again(void *unused) {
 }
 
 CASE(one_slow_fork_after_another_does_not_keep_calls_out, ON_HOST) {
-  OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
-  pthread_t threads[3] = {thread_start(log_an_error, NULL)};
-  CHECK_EVENTUALLY(call_held_up);
+  pthread_t threads[3] = {hold_a_call_in_a_callback()};
   for (size_t i = 1; i < COUNT_OF(threads); i++, sleep_ms(200)) {
     threads[i] = thread_start(fork_again_and_again, NULL);
   }
@@ -96,9 +94,7 @@ static void *fork_once(void *child) {
 }
 
 CASE(a_fork_is_not_cancelled_while_it_waits, ON_HOST) {
-  OK(gpumem_set_log_callback(wait_until_released, NULL, GPUMEM_LOG_ERROR));
-  pthread_t waiting = thread_start(log_an_error, NULL);
-  CHECK_EVENTUALLY(call_held_up);
+  pthread_t waiting = hold_a_call_in_a_callback();
   pid_t child = -1;
   pthread_t forker = thread_start(fork_once, &child);
   CHECK(pthread_cancel(forker) == 0);
