@@ -43,6 +43,39 @@ CASE(a_free_makes_few_real_frees_however_much_is_over_a_cap, ON_SIM | COLD) {
   for (size_t bytes = 2 * MIB; bytes <= 16 * MIB; bytes *= 2) check_pair_frees_few(WAY.pinned, bytes);
 }
 
+/* Leaves 16 MiB blocks idle in nearly all of `room`, and counts the requests for larger ones that had to free some. */
+static int requests_that_made_room(size_t room, int requests) {
+  int count = 0;
+  leave_blocks_idle(WAY.device, 20, 64 * KIB);
+  leave_blocks_idle(WAY.device, room / (16 * MIB) - 1, 16 * MIB);
+  for (int i = 0; i < requests; i++) {
+    uint64_t before = real_frees();
+    device_block(32 * MIB);
+    count += real_frees() > before;
+  }
+  return count;
+}
+
+/* On a GPU, each such request can stall for milliseconds. */
+CASE(a_full_card_makes_room_for_many_requests_at_once, ON_SIM | COLD) {
+  setenv("GPUMEM_IDLE_LIMIT", "none", 1);
+  platform_start();
+  device_block(reported_free() - 2 * GIB);
+  CHECK_THAT(requests_that_made_room(2 * GIB, 20), ==, 1);
+
+  /* The rest of the cache is still there. */
+  uint64_t before = real_allocations();
+  for (int i = 0; i < 20; i++) device_block(16 * MIB), device_block(64 * KIB);
+  CHECK_THAT(real_allocations(), ==, before);
+}
+
+CASE(a_limit_makes_room_for_one_request_at_a_time, ON_SIM | COLD) {
+  setenv("GPUMEM_IDLE_LIMIT", "none", 1);
+  setenv("GPUMEM_LIMIT", "2G", 1);
+  platform_start();
+  CHECK_THAT(requests_that_made_room(2 * GIB, 20), ==, 20);
+}
+
 /* Each small block is all that keeps its page from the driver, once its two large neighbours have gone. */
 CASE(pages_that_small_idle_blocks_pin_count_as_idle, ON_SIM | COLD) {
   enum { PAGES = 100, LIMIT_MIB = 32 };

@@ -87,7 +87,7 @@ pub enum Place {
 pub enum Victims {
     /// What is least likely to be wanted again.
     Oldest,
-    /// What makes room in the fewest calls.
+    /// What makes room in the fewest calls, for a request and for those that follow it.
     Largest,
 }
 

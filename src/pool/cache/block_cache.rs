@@ -262,6 +262,16 @@ impl BlockCache {
         }
         Ok(())
     }
+
+    /// Gives back the large blocks that the source would rather have now than at the next shortage. Returns their bytes.
+    fn evict_ahead(&self) -> Result<usize> {
+        let mut released = 0;
+        for _ in 0..self.stock.source.blocks_to_give_back_ahead() {
+            let Some(bytes) = self.stock.evict(Choice::LargestOnOwnPages, None)? else { break };
+            released += bytes;
+        }
+        Ok(released)
+    }
 }
 
 impl Pool for BlockCache {
@@ -355,6 +365,8 @@ impl Pool for BlockCache {
         }
         if released < wanted {
             self.stock.await_evictions();
+        } else if wanted > 0 && victims == Victims::Largest {
+            released += self.evict_ahead()?;
         }
         Ok(released)
     }

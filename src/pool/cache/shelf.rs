@@ -3,6 +3,7 @@
 //! Each thread frees onto a shelf of its own and looks there first, so threads seldom meet.
 
 use crate::os::thread::{self, SHARDS};
+use crate::source::Packing;
 use crate::sync::TwoSpeedMutex;
 use crate::units::{Address, Span};
 use std::cmp::Reverse;
@@ -14,6 +15,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 pub(super) enum Choice {
     Oldest,
     Largest,
+    /// The largest, unless it is small enough to share a page.
+    LargestOnOwnPages,
     /// The smallest of at least this size, or else the largest.
     Covering(usize),
 }
@@ -61,6 +64,7 @@ impl Shelf {
         match choice {
             Choice::Oldest => self.size_by_age.first_key_value().map(|(&age, &len)| (len, Reverse(age))),
             Choice::Largest => largest(),
+            Choice::LargestOnOwnPages => largest().filter(|&(len, _)| !Packing::is_small(len)),
             Choice::Covering(least) => self.smallest_from(least).or_else(largest),
         }
     }
@@ -120,7 +124,7 @@ impl Shelves {
         let rank = |(len, Reverse(age)): Key| match choice {
             Choice::Oldest => (0, age as usize),
             Choice::Covering(least) if len >= least => (0, len),
-            Choice::Covering(_) | Choice::Largest => (1, usize::MAX - len),
+            Choice::Covering(_) | Choice::Largest | Choice::LargestOnOwnPages => (1, usize::MAX - len),
         };
         loop {
             let candidates = self
