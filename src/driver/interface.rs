@@ -75,7 +75,7 @@ pub trait Driver: Send + Sync {
     /// The driver's own stream-ordered free, which takes no context. Where it has none, this waits for the stream and
     /// hands the allocation back for `free`.
     fn free_on(&self, stream: Stream, allocation: Allocation) -> Refusable<Allocation, Option<Allocation>>;
-    /// Whether `free_on` works without waiting.
+    /// Whether `free_on` can stand in for `free`: it does not wait, and no other library is watching for `free`.
     fn can_free_in_order(&self, _device: DeviceId) -> bool {
         true
     }

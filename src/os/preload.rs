@@ -1,7 +1,7 @@
 //! What the library asks of the preload, if the process has it.
 
 use gpumem_link::gate::{GATES_SYMBOL, Gates};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 static HAS_CALLER: AtomicBool = AtomicBool::new(false);
@@ -21,14 +21,29 @@ pub fn corrects_queries() -> bool {
 /// Whether the preload sees every graph capture begin, and reports it to this copy of the library. A copy that is
 /// linked statically hears nothing. The driver must be loaded.
 pub fn reports_every_capture() -> bool {
-    // SAFETY: the preload exports a function of this type under that name.
-    let follows_captures = unsafe {
-        let symbol = libc::dlsym(libc::RTLD_DEFAULT, gpumem_link::FOLLOWS_CAPTURES_SYMBOL.as_ptr());
+    // SAFETY: the symbol is such a question.
+    unsafe { ask(gpumem_link::FOLLOWS_CAPTURES_SYMBOL) == Some(true) && HAS_CALLER.load(SeqCst) }
+}
+
+/// Whether the preload sends real frees through another library's wrapper. The driver must be loaded.
+pub fn is_free_wrapped() -> Option<bool> {
+    // SAFETY: the symbol is such a question.
+    unsafe { ask(gpumem_link::IS_FREE_WRAPPED_SYMBOL) }
+}
+
+/// `None` without the preload.
+///
+/// # Safety
+/// The preload exports `question` as a `bool (void)`.
+unsafe fn ask(question: &CStr) -> Option<bool> {
+    // SAFETY: the caller vouches for the type.
+    let function = unsafe {
+        let symbol = libc::dlsym(libc::RTLD_DEFAULT, question.as_ptr());
         // A failed look-up would otherwise turn up in the program's next `dlerror`.
         libc::dlerror();
         std::mem::transmute::<*mut c_void, Option<extern "C" fn() -> bool>>(symbol)
     };
-    follows_captures.is_some_and(|ask| ask()) && HAS_CALLER.load(SeqCst)
+    function.map(|function| function())
 }
 
 /// The gates that the program's calls pass, if it has the preload.

@@ -21,11 +21,17 @@ set(enforced "the quota holds, and knows of all memory")
 foreach(route linked runtime library)
   set(program $<TARGET_FILE:under_quota> ${route})
   add_loading_test(before_a_quota/${route} PRINTS pooled ${enforced} COMMAND LD_PRELOAD=${preload}:${quota} ${program})
+  add_loading_test(pausing_under_a_quota/${route} PRINTS pooled ${enforced}
+    COMMAND LD_PRELOAD=${preload}:${quota} ${program} pausing)
   add_loading_test(the_command_goes_before_a_quota/${route} PRINTS pooled ${enforced}
     COMMAND LD_PRELOAD=${quota} sh -c [["$@" 2>/dev/null]] sh $<TARGET_FILE:gpumem::command> run -- ${program})
 endforeach()
 add_loading_test(a_quota_alone/library PRINTS pooled ${enforced}
   COMMAND LD_PRELOAD=${quota} $<TARGET_FILE:under_quota> library)
+add_loading_test(pausing_under_a_quota_alone/library PRINTS pooled ${enforced}
+  COMMAND LD_PRELOAD=${quota} $<TARGET_FILE:under_quota> library pausing)
+add_loading_test(pausing_after_a_quota/library PRINTS pooled ${enforced}
+  COMMAND LD_PRELOAD=${quota}:${preload} $<TARGET_FILE:under_quota> library pausing)
 add_loading_test(after_a_quota/library PRINTS pooled ${enforced}
   COMMAND LD_PRELOAD=${quota}:${preload} $<TARGET_FILE:under_quota> library)
 add_loading_test(after_a_quota/runtime

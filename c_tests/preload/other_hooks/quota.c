@@ -1,4 +1,4 @@
-/* A quota of 64 MiB, hooked in as HAMi's is: by exported names, by cuGetProcAddress, and by a dlsym of its own. */
+/* A quota of 256 MiB, hooked in as HAMi's is: by exported names, by cuGetProcAddress, and by a dlsym of its own. */
 #include <dlfcn.h>
 #include <string.h>
 
@@ -19,7 +19,7 @@ static void *real_dlsym(void *handle, const char *name) {
 }
 
 CUresult cuMemAlloc_v2(CUdeviceptr *block, size_t bytes) {
-  if (quota_used + bytes > 64 * MIB) return CUDA_ERROR_OUT_OF_MEMORY;
+  if (quota_used + bytes > 256 * MIB) return CUDA_ERROR_OUT_OF_MEMORY;
   CUresult result = REAL(cuMemAlloc_v2)(block, bytes);
   if (result == CUDA_SUCCESS) quota_used += bytes;
   return result;

@@ -29,6 +29,10 @@ pub const REAL_DLSYM_SYMBOL: &CStr = c"gpumem_internal_real_dlsym";
 /// unseen it is false, and the count has gone up for good.
 pub const FOLLOWS_CAPTURES_SYMBOL: &CStr = c"gpumem_internal_follows_captures";
 
+/// `bool gpumem_internal_is_free_wrapped(void)`, which the preload exports, for the library to call once it has loaded
+/// the driver. True if real frees pass through another library's wrapper.
+pub const IS_FREE_WRAPPED_SYMBOL: &CStr = c"gpumem_internal_is_free_wrapped";
+
 /// What to allocate.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, u32)]

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 type Free = unsafe extern "C" fn(address: u64) -> c_int;
 
-const FREE: &CStr = c"cuMemFree_v2";
+pub const FREE: &CStr = c"cuMemFree_v2";
 
 struct WrappedFree {
     wrapper: Free,

@@ -133,13 +133,23 @@ impl Chain {
         })
     }
 
+    /// Whether another library gets the real calls before the driver does.
+    pub fn is_wrapped(&self) -> bool {
+        self.first_wrapper().or_else(|| self.wrapper(&self.next, next_wrapper)).is_some()
+            || self.by_name() != self.in_driver()
+    }
+
     /// Where a call goes that no hook has caused.
     fn outermost(&self) -> Option<Function> {
-        let first = |name: &CStr| {
+        self.first_wrapper().or_else(|| self.after(Entry::Linked))
+    }
+
+    /// The wrapper that comes before the preload.
+    fn first_wrapper(&self) -> Option<Function> {
+        self.wrapper(&self.first, |name| {
             let first = glibc::first_definition(name);
             if is_ours(first) { null_mut() } else { first }
-        };
-        self.wrapper(&self.first, first).or_else(|| self.after(Entry::Linked))
+        })
     }
 
     /// What `find` gives, unless that is just the driver.

@@ -73,6 +73,12 @@ unsafe extern "C" fn gpumem_internal_real_dlsym(driver: *mut c_void, name: *cons
     }
 }
 
+/// `gpumem_link::IS_FREE_WRAPPED_SYMBOL`.
+#[unsafe(no_mangle)]
+extern "C" fn gpumem_internal_is_free_wrapped() -> bool {
+    hook_named(gpumem_link::wrappers::FREE).is_some_and(|hook| hook.chain.is_wrapped())
+}
+
 /// `cuGetProcAddress`, after the driver has given `code` and written `*function`. `ask` asks the driver again.
 unsafe fn substitute(
     code: Code,

@@ -6,7 +6,7 @@ use crate::driver::handles::{ContextId, DeviceId, Stream, StreamId};
 use crate::driver::memory::BufferId;
 use crate::driver::timing::{Activity, Stopwatches};
 use crate::error::{Result, fail};
-use crate::os::preload;
+use crate::os::{preload, process};
 use crate::units::{Address, Span};
 use cudarc::driver::sys::{self, CUdevice_attribute, CUpointer_attribute, CUstreamCaptureStatus};
 use std::ffi::{c_int, c_uint};
@@ -21,6 +21,8 @@ pub struct Cuda {
     pub(super) device_count: i32,
     pub(super) stopwatches: Stopwatches,
     pub(super) has_preload: bool,
+    /// Whether a quota or an MPI library watches `cuMemFree`.
+    pub(super) is_free_wrapped: bool,
 }
 
 /// Calls the driver and checks its result.
@@ -56,6 +58,7 @@ impl Cuda {
             device_count: 0,
             stopwatches: Stopwatches::default(),
             has_preload: false,
+            is_free_wrapped: false,
         };
         let mut count = 0;
         if let Err(error) = call!(cuda, cuInit(0)).and_then(|()| call!(cuda, cuDeviceGetCount(&mut count))) {
@@ -66,6 +69,10 @@ impl Cuda {
         }
         cuda.device_count = count;
         cuda.has_preload = preload::corrects_queries();
+        cuda.is_free_wrapped = preload::is_free_wrapped().unwrap_or_else(|| {
+            let (library, _) = process::library_at(cuda.api.cuMemFree_v2 as usize);
+            !library.starts_with("libcuda.so")
+        });
         Ok(cuda)
     }
 

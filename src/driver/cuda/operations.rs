@@ -175,7 +175,10 @@ impl Driver for Cuda {
     }
 
     fn can_free_in_order(&self, device: DeviceId) -> bool {
-        self.has(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED).unwrap_or(false)
+        !self.is_free_wrapped
+            && self
+                .has(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)
+                .unwrap_or(false)
     }
 
     fn clean_up_after_context(&self) {
