@@ -29,6 +29,9 @@ const LOOK_FOR_EXPORTER_AFTER: Duration = Duration::from_secs(1);
 /// How long a chunk stays mapped without an open block, unless its exporter wants it back or ends.
 const KEPT_FOR: Duration = Duration::from_secs(2);
 
+/// An open has the lock for as long as its exporter is silent, and the thread must not miss its bell meanwhile.
+const LOCK_PATIENCE: Duration = Duration::from_millis(100);
+
 /// The `CUresult` of opening a process's own handle.
 const INVALID_CONTEXT: i32 = 201;
 
@@ -265,15 +268,19 @@ fn nonsense(handle: Handle) -> Error {
 
 /// The thread that unmaps closed chunks: after a time, at a recall, and when their exporter ends.
 fn run(bell: &Bell) {
+    let mut watched = Vec::new();
     loop {
-        let (watched, has_views) = {
-            let importer = &mut *IMPORTER.lock();
-            importer.unmap_closed(|_| true, KEPT_FOR);
-            (Vec::from_iter(importer.watched.clone()), !importer.views.is_empty())
+        let timeout = match IMPORTER.try_lock_for(LOCK_PATIENCE) {
+            Some(mut importer) => {
+                importer.unmap_closed(|_| true, KEPT_FOR);
+                watched = Vec::from_iter(importer.watched.clone());
+                if importer.views.is_empty() { Duration::MAX } else { KEPT_FOR / 2 }
+            }
+            None => Duration::ZERO,
         };
         let sockets: Vec<_> =
             [bell.as_fd()].into_iter().chain(watched.iter().map(|(_, each)| each.as_fd())).collect();
-        match wait_readable(&sockets, if has_views { KEPT_FOR / 2 } else { Duration::MAX }) {
+        match wait_readable(&sockets, timeout) {
             None => {}
             Some(0) if bell.answer() => {}
             Some(0) => return stop_keeping(&watched),
@@ -284,8 +291,7 @@ fn run(bell: &Bell) {
 
 /// For when the thread ends, at exit. Exporters would otherwise wait for it to answer their recalls.
 fn stop_keeping(watched: &[(Process, Arc<Connection>)]) {
-    // An open on another thread has the lock for as long as its exporter is silent.
-    if let Some(mut importer) = IMPORTER.try_lock_for(Duration::from_millis(100)) {
+    if let Some(mut importer) = IMPORTER.try_lock_for(LOCK_PATIENCE) {
         importer.unmap_closed(|_| true, Duration::ZERO);
         importer.watched.clear();
         importer.service = None;
@@ -294,8 +300,9 @@ fn stop_keeping(watched: &[(Process, Arc<Connection>)]) {
 }
 
 fn obey(exporter: Process, connection: &Connection) {
+    // The message stays in its socket for the next round.
+    let Some(importer) = &mut IMPORTER.try_lock_for(LOCK_PATIENCE) else { return };
     let is_recall = connection.receive(Duration::ZERO).is_ok_and(|message| message.words == [RECALL]);
-    let importer = &mut *IMPORTER.lock();
     importer.views.iter_mut().filter(|view| view.exporter == exporter).for_each(View::recall);
     importer.unmap_closed(|other| other == exporter, Duration::ZERO);
     if !is_recall || connection.send(&[RECALL], &[]).is_err() {
