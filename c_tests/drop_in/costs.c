@@ -49,9 +49,9 @@ static int requests_that_made_room(size_t room, int requests) {
   leave_blocks_idle(WAY.device, 20, 64 * KIB);
   leave_blocks_idle(WAY.device, room / (16 * MIB) - 1, 16 * MIB);
   for (int i = 0; i < requests; i++) {
-    uint64_t before = real_frees();
+    uint64_t before = real_frees() + sim.cusim_calls("cuMemFreeAsync");
     device_block(32 * MIB);
-    count += real_frees() > before;
+    count += real_frees() + sim.cusim_calls("cuMemFreeAsync") > before;
   }
   return count;
 }

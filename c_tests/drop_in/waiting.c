@@ -33,6 +33,21 @@ CASE(allocations_and_queries_never_wait, ON_DRIVER) {
   }
 }
 
+/* Small blocks share pages, so giving up as many bytes of them as are asked for does not make room. */
+CASE(nor_does_an_allocation_that_needs_the_idle_memory, ON_DRIVER | ALONE) {
+  static const size_t SIZES[] = {16 * MIB, 256 * KIB};
+  stream_t busy = stream_create();
+  CHECK_RETURNS(busy, device_block(4 * KIB));
+  device_block(reported_free() - 512 * MIB);
+  for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
+    trying("idle blocks of %zu bytes", SIZES[i]);
+    leave_blocks_idle(WAY.device, 200 * MIB / SIZES[i], SIZES[i]);
+    CUdeviceptr block;
+    CHECK_RETURNS(busy, block = device_block(400 * MIB));
+    free_device(block);
+  }
+}
+
 CASE(a_free_on_a_stream_never_waits, ON_DRIVER) {
   static const size_t SIZES[] = {600, MIB, 4 * MIB, 300 * MIB};
   stream_t busy = stream_create(), idle = stream_create();

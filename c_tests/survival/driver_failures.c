@@ -136,8 +136,8 @@ static int fail_nth_call(unsigned n) {
   calls_to_failure = n;
   run_workload();
   for (int kind = 0; kind < OBJECT_KINDS; kind++) {
-    /* Spare events are kept for reuse, and how many were needed at once depends on the path taken. */
-    uint64_t allowed = usual_objects[kind] + (kind == CUSIM_EVENTS ? 2 : 0), left = sim.cusim_live(kind);
+    /* Spare events and the library's one stream are kept, and how many were needed depends on the path taken. */
+    uint64_t allowed = usual_objects[kind] + (kind == CUSIM_EVENTS ? 2 : kind == CUSIM_STREAMS), left = sim.cusim_live(kind);
     if (left > allowed) FAIL("%zu objects of cusim_object %d are left, not %zu", left, kind, allowed);
   }
   return calls_to_failure > 0 ? SWEEP_PAST_THE_END : 0;

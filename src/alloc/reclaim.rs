@@ -32,6 +32,8 @@ pub struct Need<'a> {
 enum Rung {
     /// Wait for the request's own stream, whose holes can then be remapped.
     OwnStream,
+    /// Give up this much of the cached blocks that the driver takes back without waiting for the program's kernels.
+    Quiet(usize),
     /// Give up as much as is needed of what is settled.
     Settled,
     /// Wait for every pending free, and give up as much as is needed.
@@ -54,7 +56,9 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
     let _no_quarantine = check::suspend_quarantine();
     let donors = (need.donors)();
 
-    for rung in [Rung::OwnStream, Rung::Settled, Rung::Pending] {
+    // Small blocks may leave their pages in use, so what seems enough may not be.
+    let (enough, all) = (Rung::Quiet(need.bytes.max(1)), Rung::Quiet(usize::MAX));
+    for rung in [Rung::OwnStream, enough, all, Rung::Settled, Rung::Pending] {
         if take_step(rung, need, &donors)? == Gain::Some {
             let result = attempt(Fit::Roomy);
             if is_over(&result) {
@@ -120,6 +124,7 @@ fn take_step(rung: Rung, need: &Need, donors: &Donors) -> Result<Gain> {
             Some((lane, stream)) => lane.settle(stream).map(|()| Gain::Some),
             None => Ok(Gain::None),
         },
+        Rung::Quiet(bytes) => Ok(gain_if(donors.make_room_quietly(bytes) > 0)),
         Rung::Settled => Ok(gain_if(release_needed()? > 0)),
         Rung::Pending => {
             check::release_quarantined();
@@ -194,6 +199,15 @@ impl Donors {
         awaited.iter().try_for_each(|context| context.visit().map_or(Ok(()), |_visit| context.wait()))?;
         self.visit_each(|pool| pool.settle())?;
         self.collect()
+    }
+
+    /// What fails here is left to the later rungs.
+    fn make_room_quietly(&self, wanted: usize) -> usize {
+        let mut released = 0;
+        let _ = self.visit_each(|pool| {
+            pool.make_room_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
+        });
+        released
     }
 
     fn release(&self, wanted: usize, victims: Victims) -> Result<usize> {

@@ -87,7 +87,7 @@ pub enum Place {
 pub enum Victims {
     /// What is least likely to be wanted again.
     Oldest,
-    /// What makes room in the fewest calls, for a request and for those that follow it.
+    /// What makes room in the fewest calls.
     Largest,
 }
 
@@ -167,6 +167,12 @@ pub trait Pool: Send + Sync {
 
     /// As `release`, but only what the driver takes back without waiting for the program's kernels.
     fn release_quietly(&self, _wanted: usize) -> Result<usize> {
+        Ok(0)
+    }
+
+    /// As `release_quietly`, for a request that has run out of memory, and only what `release` would wait to give back.
+    /// It may give back more than is `wanted`.
+    fn make_room_quietly(&self, _wanted: usize) -> Result<usize> {
         Ok(0)
     }
 

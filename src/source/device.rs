@@ -10,10 +10,6 @@ use crate::units::{Bytes, Span};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// An allocation that needs memory which was freed a moment ago can stall in the driver for 7 ms, whatever its size.
-/// Freeing this many blocks and getting them again takes about as long, and makes room for the requests that follow.
-const BLOCKS_WORTH_A_STALL: usize = 48;
-
 pub struct DeviceSource {
     context: Arc<Context>,
     free: FreeMode,
@@ -64,11 +60,6 @@ impl Source for DeviceSource {
 
     fn give_back(&self, allocation: Allocation) -> Refusable<Allocation> {
         free_in(&self.context, Memory::Device, allocation)
-    }
-
-    /// Room under the user's limit comes without a stall.
-    fn blocks_to_give_back_ahead(&self) -> usize {
-        if self.has_run_out.load(Relaxed) { BLOCKS_WORTH_A_STALL } else { 0 }
     }
 
     /// Not in the block's context, where the handle of a default stream could mean another stream.

@@ -41,11 +41,6 @@ pub trait Source: Send + Sync {
     /// Gives back a block that no work is using.
     fn give_back(&self, allocation: Allocation) -> Refusable<Allocation>;
 
-    /// How many more large blocks are worth giving back along with those that make room for a request.
-    fn blocks_to_give_back_ahead(&self) -> usize {
-        0
-    }
-
     /// Whether `give_back` begins with `wait_for_users` by itself.
     fn give_back_waits(&self) -> bool {
         true
@@ -59,7 +54,7 @@ pub trait Source: Send + Sync {
         allocation: Allocation,
     ) -> Refusable<Allocation, Option<Allocation>>;
 
-    /// Whether `give_back_on` needs no wait.
+    /// Whether `give_back_on` needs no wait, and may take the place of `give_back`.
     fn gives_back_in_order(&self) -> bool {
         false
     }

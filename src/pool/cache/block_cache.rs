@@ -18,6 +18,10 @@ use std::sync::{Arc, Weak};
 /// The most idle blocks that one free gives back. Each can wait for the device, and hold up other threads meanwhile.
 const MOST_EVICTIONS: usize = 4;
 
+/// An allocation that needs memory which was freed a moment ago can stall in the driver for 7 ms, whatever its size.
+/// Freeing this many blocks and getting them again takes about as long, and makes room for the requests that follow.
+const BLOCKS_WORTH_A_STALL: usize = 48;
+
 /// How closely a new block follows the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fit {
@@ -263,14 +267,31 @@ impl BlockCache {
         Ok(())
     }
 
-    /// Gives back the large blocks that the source would rather have now than at the next shortage. Returns their bytes.
-    fn evict_ahead(&self) -> Result<usize> {
-        let mut released = 0;
-        for _ in 0..self.stock.source.blocks_to_give_back_ahead() {
-            let Some(bytes) = self.stock.evict(Choice::LargestOnOwnPages, None)? else { break };
-            released += bytes;
+    /// Frees `wanted` bytes of idle blocks, and then `more` large blocks, in the order of an idle stream.
+    fn evict_quietly(&self, wanted: usize, more: usize) -> Result<usize> {
+        let stock = &self.stock;
+        self.collect()?;
+        if wanted == 0 || stock.idle_blocks() == 0 || !stock.source.gives_back_in_order() {
+            return Ok(0);
         }
-        Ok(released)
+        let _current = self.context.enter()?;
+        let Some(stream) = unless_full(self.context.side_stream())? else { return Ok(0) };
+        let evict = |choice| stock.evict(choice, Some(stream)).ok().flatten();
+        // The driver has the memory only once the stream has been waited for.
+        stock.as_eviction(|| {
+            let mut released = 0;
+            while released < wanted
+                && let Some(bytes) = evict(Choice::Largest)
+            {
+                released += bytes;
+            }
+            released += (0..more).map_while(|_| evict(Choice::LargestOnOwnPages)).sum::<usize>();
+            // Without the preload nothing keeps the context from ending, and the stream with it.
+            if !self.context.has_ended()? {
+                self.context.driver.synchronize_stream(stream)?;
+            }
+            Ok(released)
+        })
     }
 }
 
@@ -365,34 +386,18 @@ impl Pool for BlockCache {
         }
         if released < wanted {
             self.stock.await_evictions();
-        } else if wanted > 0 && victims == Victims::Largest {
-            released += self.evict_ahead()?;
         }
         Ok(released)
     }
 
-    /// The driver frees a block in the order of an idle stream, and has it back once that stream has been waited for.
     fn release_quietly(&self, wanted: usize) -> Result<usize> {
-        self.collect()?;
-        if wanted == 0 || self.stock.idle_blocks() == 0 || !self.stock.source.gives_back_in_order() {
-            return Ok(0);
-        }
-        let _current = self.context.enter()?;
-        let Some(stream) = unless_full(self.context.side_stream())? else { return Ok(0) };
-        // The driver has the memory only once the stream has been waited for.
-        self.stock.as_eviction(|| {
-            let mut released = 0;
-            while released < wanted
-                && let Some(bytes) = self.stock.evict(Choice::Largest, Some(stream))?
-            {
-                released += bytes;
-            }
-            // Without the preload nothing keeps the context from ending, and the stream with it.
-            if !self.context.has_ended()? {
-                self.context.driver.synchronize_stream(stream)?;
-            }
-            Ok(released)
-        })
+        self.evict_quietly(wanted, 0)
+    }
+
+    fn make_room_quietly(&self, wanted: usize) -> Result<usize> {
+        // Room under the user's limit comes without a stall.
+        let is_limit = self.stock.account.room(usize::MAX) < wanted;
+        self.evict_quietly(wanted, if is_limit { 0 } else { BLOCKS_WORTH_A_STALL })
     }
 
     fn abandon(&self) -> Vec<Address> {
