@@ -43,6 +43,14 @@ CASE(among_many_streams_a_small_block_gets_the_drivers_own_wait, ON_SIM) {
   check_warm_pair(4 * KIB);
 }
 
+CASE(a_call_that_is_only_retried_gets_idle_memory_without_a_wait, ON_SIM) {
+  stream_t busy = stream_create(), idle = stream_create();
+  CUdeviceptr block;
+  device_block(reported_free() - 440 * MIB);
+  leave_blocks_idle(WAY.device, 12, 16 * MIB);
+  CHECK_RETURNS(busy, CU(cuMemAllocAsync(&block, 400 * MIB, idle)));
+}
+
 static void *driver_function(const char *name) {
   void *function = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
   CHECK(function);

@@ -48,6 +48,30 @@ CASE(nor_does_an_allocation_that_needs_the_idle_memory, ON_DRIVER | ALONE) {
   }
 }
 
+static void *allocate_64_mib(void *context) {
+  CU(cuCtxSetCurrent(context));
+  return (void *)device_block(64 * MIB);
+}
+
+static void allocate_on_four_threads(void *blocks[4]) {
+  pthread_t threads[4];
+  for (int i = 0; i < 4; i++) CHECK(!pthread_create(&threads[i], NULL, allocate_64_mib, current_context()));
+  for (int i = 0; i < 4; i++) CHECK(!pthread_join(threads[i], &blocks[i]));
+}
+
+/* One thread makes room for all. The others must not go on to wait for the pending free. */
+CASE(nor_do_threads_that_need_it_together, ON_SIM) {
+  stream_t busy = stream_create();
+  device_block(reported_free() - 440 * MIB);
+  for (int round = 0; round < 20; round++) {
+    void *blocks[4];
+    CUdeviceptr small = device_block(4 * KIB);
+    leave_blocks_idle(WAY.device, 100, 4 * MIB);
+    CHECK_RETURNS(busy, free_on_stream(small, busy); allocate_on_four_threads(blocks));
+    for (int i = 0; i < 4; i++) free_device((CUdeviceptr)blocks[i]);
+  }
+}
+
 CASE(a_free_on_a_stream_never_waits, ON_DRIVER) {
   static const size_t SIZES[] = {600, MIB, 4 * MIB, 300 * MIB};
   stream_t busy = stream_create(), idle = stream_create();

@@ -32,8 +32,10 @@ pub struct Need<'a> {
 enum Rung {
     /// Wait for the request's own stream, whose holes can then be remapped.
     OwnStream,
-    /// Give up this much of the cached blocks that the driver takes back without waiting for the program's kernels.
-    Quiet(usize),
+    /// Give up as many cached blocks as are needed, if the driver takes them without waiting for the program's kernels.
+    EnoughQuietly,
+    /// Give up all of those, since small ones may have left their pages in use.
+    AllQuietly,
     /// Give up as much as is needed of what is settled.
     Settled,
     /// Wait for every pending free, and give up as much as is needed.
@@ -56,9 +58,7 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
     let _no_quarantine = check::suspend_quarantine();
     let donors = (need.donors)();
 
-    // Small blocks may leave their pages in use, so what seems enough may not be.
-    let (enough, all) = (Rung::Quiet(need.bytes.max(1)), Rung::Quiet(usize::MAX));
-    for rung in [Rung::OwnStream, enough, all, Rung::Settled, Rung::Pending] {
+    for rung in [Rung::OwnStream, Rung::EnoughQuietly, Rung::AllQuietly, Rung::Settled, Rung::Pending] {
         if take_step(rung, need, &donors)? == Gain::Some {
             let result = attempt(Fit::Roomy);
             if is_over(&result) {
@@ -66,10 +66,11 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
             }
         }
     }
+    // A free counts before the driver has its memory, so the count is read ahead of the step that waits for that.
+    let mut frees_before = donors.driver_frees();
     take_step(Rung::Everything, need, &donors)?;
     let mut rounds_left = ROUNDS;
     loop {
-        let driver_frees = donors.driver_frees();
         let mut result = attempt(Fit::Roomy);
         if !is_over(&result) {
             result = attempt(Fit::Exact);
@@ -79,10 +80,12 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
             return ask_neighbours(need.bytes, &donors, result, attempt);
         }
         // A failure is final only if no thread had freed anything that the driver did not have yet.
-        if take_step(Rung::Everything, need, &donors)? == Gain::None && donors.driver_frees() == driver_frees
+        let frees = donors.driver_frees();
+        if take_step(Rung::Everything, need, &donors)? == Gain::None && donors.driver_frees() == frees_before
         {
             return ask_neighbours(need.bytes, &donors, result, attempt);
         }
+        frees_before = frees;
     }
 }
 
@@ -124,7 +127,12 @@ fn take_step(rung: Rung, need: &Need, donors: &Donors) -> Result<Gain> {
             Some((lane, stream)) => lane.settle(stream).map(|()| Gain::Some),
             None => Ok(Gain::None),
         },
-        Rung::Quiet(bytes) => Ok(gain_if(donors.make_room_quietly(bytes) > 0)),
+        Rung::EnoughQuietly => Ok(gain_if(donors.make_room_quietly(need.bytes.max(1)) > 0)),
+        // Another thread may have made the room, and the later rungs can wait for kernels.
+        Rung::AllQuietly => {
+            donors.make_room_quietly(usize::MAX);
+            Ok(gain_if(donors.0.iter().any(|pool| pool.kind() == Kind::Device)))
+        }
         Rung::Settled => Ok(gain_if(release_needed()? > 0)),
         Rung::Pending => {
             check::release_quarantined();
@@ -202,7 +210,7 @@ impl Donors {
     }
 
     /// What fails here is left to the later rungs.
-    fn make_room_quietly(&self, wanted: usize) -> usize {
+    pub fn make_room_quietly(&self, wanted: usize) -> usize {
         let mut released = 0;
         let _ = self.visit_each(|pool| {
             pool.make_room_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)

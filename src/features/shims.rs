@@ -134,9 +134,15 @@ pub fn memory_info(free: usize, total: usize) -> Option<(usize, usize)> {
     Some(as_seen(device, account, free, total))
 }
 
-/// Gives up all idle memory, or else asks the neighbours on `device` for theirs. True if any came free.
-pub fn relieve(device: Option<DeviceId>) -> Result<bool> {
+/// Gives up all idle memory, or else asks the neighbours on `device` for theirs. Unless it `may_wait` for kernels, only
+/// cached device blocks go. True if any came free.
+pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
     let Some(backend) = on_gpu() else { return Ok(false) };
+    // A process that holds nothing, such as one that is starting, goes straight to its neighbours.
+    if !may_wait && backend.accounts().any(|(_, account)| account.held() > 0) {
+        let quietly = |(_, account)| Donors::of(account).make_room_quietly(usize::MAX);
+        return Ok(backend.device_accounts().map(quietly).sum::<usize>() > 0);
+    }
     check::release_quarantined();
     // Importers may keep chunks though no pool holds any.
     recall();

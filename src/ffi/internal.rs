@@ -138,8 +138,8 @@ extern "C" fn adjust_memory_info(free: &mut usize, total: &mut usize) {
     (*free, *total) = attempt(|| Ok(shims::memory_info(*free, *total))).flatten().unwrap_or((*free, *total));
 }
 
-extern "C" fn relieve(device: i32) -> bool {
-    attempt(|| shims::relieve((device >= 0).then_some(DeviceId(device)))) == Some(true)
+extern "C" fn relieve(device: i32, may_wait: bool) -> bool {
+    attempt(|| shims::relieve((device >= 0).then_some(DeviceId(device)), may_wait)) == Some(true)
 }
 
 extern "C" fn count_captures(change: i32) {

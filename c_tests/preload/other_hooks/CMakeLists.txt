@@ -9,9 +9,14 @@ add_library(patcher MODULE patcher.c)
 
 add_executable(under_quota under_quota.c allocator.c)
 add_executable(sends_blocks sends_blocks.c allocator.c)
+add_executable(makes_room makes_room.c allocator.c)
+# Such a program's own stub stands for cuMemFree, and is no wrapper.
+target_compile_options(makes_room PRIVATE -fno-pie)
+target_link_options(makes_room PRIVATE -no-pie)
+target_link_libraries(makes_room PRIVATE gpumem::gpumem)
 target_link_libraries(under_quota PRIVATE gpumem::gpumem)
 target_link_libraries(sends_blocks PRIVATE handle_cache gpumem::magma gpumem::gpumem)
-foreach(target quota handle_cache patcher under_quota sends_blocks)
+foreach(target quota handle_cache patcher under_quota sends_blocks makes_room)
   target_link_libraries(${target} PRIVATE linked_driver Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 
@@ -53,6 +58,13 @@ foreach(next 64-bit 32-bit)
 endforeach()
 add_loading_test(after_a_64-bit_wrapper/linked PRINTS pooled ${fresh}
   COMMAND ${wrapper_first} WRAPPER_CALLS=64-bit $<TARGET_FILE:sends_blocks> linked)
+
+set(program $<TARGET_FILE:makes_room>)
+set(wrapper $<TARGET_FILE:handle_cache>)
+add_loading_test(making_room/preloaded PRINTS "without a wait" COMMAND ${program} linked)
+add_loading_test(making_room/library PRINTS "without a wait" COMMAND LD_PRELOAD= ${program} library)
+add_loading_test(making_room/preloaded_before_a_wrapper PRINTS "without a wait"
+  COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${preload}:${wrapper} ${program} runtime)
 
 set(patcher $<TARGET_FILE:patcher>)
 set(patched "patching the driver's own code" "1 of 10 reached the driver")

@@ -23,7 +23,8 @@ static uint64_t buffer_id(CUdeviceptr block) {
 }
 
 void cache_handle(CUdeviceptr block) {
-  REQUIRE(count < CAPACITY);
+  CUipcMemHandle handle;
+  REQUIRE(count < CAPACITY && !cuIpcGetMemHandle(&handle, block));
   handles[count].block = block;
   handles[count++].buffer_id = buffer_id(block);
 }

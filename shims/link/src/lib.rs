@@ -16,7 +16,7 @@ pub use load::{Cached, Library};
 use std::ffi::{CStr, c_char, c_void};
 
 /// Changes with every change of [`Table`]. The library refuses a shim of another version.
-pub const TABLE_VERSION: u32 = 5;
+pub const TABLE_VERSION: u32 = 6;
 
 /// `const Table *gpumem_internal_table(uint32_t version)`, which gives NULL for a version that it does not have.
 pub const TABLE_SYMBOL: &CStr = c"gpumem_internal_table";
@@ -29,9 +29,9 @@ pub const REAL_DLSYM_SYMBOL: &CStr = c"gpumem_internal_real_dlsym";
 /// unseen it is false, and the count has gone up for good.
 pub const FOLLOWS_CAPTURES_SYMBOL: &CStr = c"gpumem_internal_follows_captures";
 
-/// `bool gpumem_internal_is_free_wrapped(void)`, which the preload exports, for the library to call once it has loaded
-/// the driver. True if real frees pass through another library's wrapper.
-pub const IS_FREE_WRAPPED_SYMBOL: &CStr = c"gpumem_internal_is_free_wrapped";
+/// `bool gpumem_internal_is_wrapped(const char *name)`, which the preload exports, for the library to call once it has
+/// loaded the driver. True if the real calls of that function pass through another library's wrapper.
+pub const IS_WRAPPED_SYMBOL: &CStr = c"gpumem_internal_is_wrapped";
 
 /// What to allocate.
 #[derive(Clone, Copy, Debug)]
@@ -155,8 +155,8 @@ pub struct Table {
     /// Turns the driver's figures for the current device into those of `gpumem_mem_info`.
     pub adjust_memory_info: extern "C" fn(free: &mut usize, total: &mut usize),
     /// Gives up all idle memory, or if there is none, asks the neighbours on `device` for theirs. A negative device is
-    /// the current one. False if nothing came of it.
-    pub relieve: extern "C" fn(device: i32) -> bool,
+    /// the current one. Unless it `may_wait` for kernels, only cached device blocks go. False if nothing came of it.
+    pub relieve: extern "C" fn(device: i32, may_wait: bool) -> bool,
     /// A graph capture is about to begin (+1), or has ended or failed to begin (-1).
     pub count_captures: extern "C" fn(change: i32),
     /// The program's streams have become many, or few again.

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 type Free = unsafe extern "C" fn(address: u64) -> c_int;
 
-pub const FREE: &CStr = c"cuMemFree_v2";
+const FREE: &CStr = c"cuMemFree_v2";
 
 struct WrappedFree {
     wrapper: Free,
@@ -28,7 +28,11 @@ pub unsafe extern "C" fn driver_function(driver: *mut c_void, name: *const c_cha
         return direct;
     }
     // SAFETY: the name is a C string.
-    let wrapper = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
+    let mut wrapper = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
+    if is_import_stub(wrapper as usize) {
+        // SAFETY: the name is a C string.
+        wrapper = unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) };
+    }
     if wrapper.is_null() {
         // SAFETY: `dlerror` has no preconditions. The failure would otherwise turn up in the program's next one.
         unsafe { libc::dlerror() };
@@ -41,6 +45,19 @@ pub unsafe extern "C" fn driver_function(driver: *mut c_void, name: *const c_cha
     let typed = |function| unsafe { std::mem::transmute::<*mut c_void, Free>(function) };
     WRAPPED_FREE.get_or_init(|| WrappedFree { wrapper: typed(wrapper), direct: typed(direct) });
     free_through_wrapper as *mut c_void
+}
+
+/// Whether a look-up has found only the stub by which a program that is not position independent calls a function. It
+/// stands for the function once the program has taken that function's address.
+pub fn is_import_stub(function: usize) -> bool {
+    const RTLD_DL_SYMENT: c_int = 1;
+    const SHN_UNDEF: u16 = 0;
+    let mut symbol: *const libc::Elf64_Sym = std::ptr::null();
+    // SAFETY: the call fills plain data, and gives NULL or an entry of a loaded object's symbol table.
+    unsafe {
+        libc::dladdr1(function as _, &mut std::mem::zeroed(), (&raw mut symbol).cast(), RTLD_DL_SYMENT);
+        symbol.as_ref().is_some_and(|symbol| symbol.st_shndx == SHN_UNDEF)
+    }
 }
 
 unsafe extern "C" fn free_through_wrapper(address: u64) -> c_int {

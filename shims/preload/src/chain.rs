@@ -15,7 +15,7 @@
 use crate::abi::{Code, NOT_INITIALIZED};
 use crate::elf::Object;
 use crate::glibc::{self, Dlsym};
-use gpumem_link::wrappers::has_missed_the_driver;
+use gpumem_link::wrappers::{has_missed_the_driver, is_import_stub};
 use gpumem_link::{Cached, REAL_DLSYM_SYMBOL};
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
@@ -148,7 +148,7 @@ impl Chain {
     fn first_wrapper(&self) -> Option<Function> {
         self.wrapper(&self.first, |name| {
             let first = glibc::first_definition(name);
-            if is_ours(first) { null_mut() } else { first }
+            if is_ours(first) || is_import_stub(first as usize) { null_mut() } else { first }
         })
     }
 

@@ -73,10 +73,11 @@ unsafe extern "C" fn gpumem_internal_real_dlsym(driver: *mut c_void, name: *cons
     }
 }
 
-/// `gpumem_link::IS_FREE_WRAPPED_SYMBOL`.
+/// `gpumem_link::IS_WRAPPED_SYMBOL`.
 #[unsafe(no_mangle)]
-extern "C" fn gpumem_internal_is_free_wrapped() -> bool {
-    hook_named(gpumem_link::wrappers::FREE).is_some_and(|hook| hook.chain.is_wrapped())
+unsafe extern "C" fn gpumem_internal_is_wrapped(name: *const c_char) -> bool {
+    // SAFETY: the library gives a C string.
+    hook_named(unsafe { CStr::from_ptr(name) }).is_some_and(|hook| hook.chain.is_wrapped())
 }
 
 /// `cuGetProcAddress`, after the driver has given `code` and written `*function`. `ask` asks the driver again.

@@ -40,8 +40,11 @@ fn retry(device: c_int, call: &dyn Fn() -> Code, mut code: Code) -> Code {
     const MOST_TRIES: usize = 32;
     let Some(table) = Library::table() else { return code };
     let mut fruitless_tries = 0;
-    for _ in 0..MOST_TRIES {
-        fruitless_tries = if (table.relieve)(device) { 0 } else { fruitless_tries + 1 };
+    for number in 0..MOST_TRIES {
+        // The first try waits for no kernel, which may itself be waiting for this call.
+        let may_wait = number > 0;
+        fruitless_tries =
+            if (table.relieve)(device, may_wait) || !may_wait { 0 } else { fruitless_tries + 1 };
         code = call();
         if !may_lack_memory(code) || fruitless_tries == 2 {
             break;

@@ -21,8 +21,8 @@ pub struct Cuda {
     pub(super) device_count: i32,
     pub(super) stopwatches: Stopwatches,
     pub(super) has_preload: bool,
-    /// Whether a quota or an MPI library watches `cuMemFree`.
-    pub(super) is_free_wrapped: bool,
+    /// Whether another library has to see every block go by `cuMemFree`.
+    pub(super) is_free_watched: bool,
 }
 
 /// Calls the driver and checks its result.
@@ -58,7 +58,7 @@ impl Cuda {
             device_count: 0,
             stopwatches: Stopwatches::default(),
             has_preload: false,
-            is_free_wrapped: false,
+            is_free_watched: false,
         };
         let mut count = 0;
         if let Err(error) = call!(cuda, cuInit(0)).and_then(|()| call!(cuda, cuDeviceGetCount(&mut count))) {
@@ -69,10 +69,7 @@ impl Cuda {
         }
         cuda.device_count = count;
         cuda.has_preload = preload::corrects_queries();
-        cuda.is_free_wrapped = preload::is_free_wrapped().unwrap_or_else(|| {
-            let (library, _) = process::library_at(cuda.api.cuMemFree_v2 as usize);
-            !library.starts_with("libcuda.so")
-        });
+        cuda.is_free_watched = is_free_watched(&cuda.api);
         Ok(cuda)
     }
 
@@ -154,6 +151,17 @@ impl Cuda {
     pub(super) fn has(&self, device: DeviceId, attribute: CUdevice_attribute) -> Result<bool> {
         Ok(self.attribute(device, attribute)? != 0)
     }
+}
+
+/// A quota wraps allocations too, and must see every free. MPICH wraps only the free, and must see those of exported
+/// blocks, which the preload never lets into a cache.
+fn is_free_watched(api: &Api) -> bool {
+    let is_wrapped = |name, function: usize| {
+        preload::is_wrapped(name)
+            .unwrap_or_else(|| !process::library_at(function).0.starts_with("libcuda.so"))
+    };
+    is_wrapped(c"cuMemFree_v2", api.cuMemFree_v2 as usize)
+        && (is_wrapped(c"cuMemAlloc_v2", api.cuMemAlloc_v2 as usize) || !preload::reports_every_capture())
 }
 
 pub(super) fn raw(address: Address) -> sys::CUdeviceptr {

@@ -175,7 +175,7 @@ impl Driver for Cuda {
     }
 
     fn can_free_in_order(&self, device: DeviceId) -> bool {
-        !self.is_free_wrapped
+        !self.is_free_watched
             && self
                 .has(device, CUdevice_attribute::CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)
                 .unwrap_or(false)

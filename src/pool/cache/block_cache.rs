@@ -278,7 +278,7 @@ impl BlockCache {
         let Some(stream) = unless_full(self.context.side_stream())? else { return Ok(0) };
         let evict = |choice| stock.evict(choice, Some(stream)).ok().flatten();
         // The driver has the memory only once the stream has been waited for.
-        stock.as_eviction(|| {
+        stock.as_quiet_eviction(|| {
             let mut released = 0;
             while released < wanted
                 && let Some(bytes) = evict(Choice::Largest)
@@ -397,7 +397,11 @@ impl Pool for BlockCache {
     fn make_room_quietly(&self, wanted: usize) -> Result<usize> {
         // Room under the user's limit comes without a stall.
         let is_limit = self.stock.account.room(usize::MAX) < wanted;
-        self.evict_quietly(wanted, if is_limit { 0 } else { BLOCKS_WORTH_A_STALL })
+        let released = self.evict_quietly(wanted, if is_limit { 0 } else { BLOCKS_WORTH_A_STALL })?;
+        if released < wanted {
+            self.stock.await_quiet_evictions();
+        }
+        Ok(released)
     }
 
     fn abandon(&self) -> Vec<Address> {

@@ -34,6 +34,8 @@ pub(super) struct Stock {
     unusable_count: AtomicUsize,
     /// The threads that may have taken an idle block which the source does not have yet.
     evicting: AtomicUsize,
+    /// Those of them that wait for no kernel.
+    evicting_quietly: AtomicUsize,
     /// What every block counts as.
     held: AtomicUsize,
     /// The requests of the live blocks, each rounded to the alignment.
@@ -62,6 +64,7 @@ impl Stock {
             unusable: Mutex::default(),
             unusable_count: AtomicUsize::new(0),
             evicting: AtomicUsize::new(0),
+            evicting_quietly: AtomicUsize::new(0),
             held: AtomicUsize::new(0),
             demand: AtomicUsize::new(0),
             account,
@@ -192,15 +195,18 @@ impl Stock {
     /// Gives one idle block to the source, an unusable one for preference. Returns what it counted as, or `None` if
     /// there is none.
     pub fn evict(&self, choice: Choice, stream: Option<Stream>) -> Result<Option<usize>> {
-        self.as_eviction(|| self.evict_one(choice, stream))
+        counted_in(&self.evicting, || self.evict_one(choice, stream))
     }
 
-    /// Runs `work`, and has `await_evictions` wait for it.
-    pub fn as_eviction<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.evicting.fetch_add(1, SeqCst);
-        let result = work();
-        self.evicting.fetch_sub(1, SeqCst);
-        result
+    /// Runs `work`, which waits for no kernel, and has both ways of awaiting evictions wait for it.
+    pub fn as_quiet_eviction<T>(&self, work: impl FnOnce() -> T) -> T {
+        counted_in(&self.evicting, || counted_in(&self.evicting_quietly, work))
+    }
+
+    pub fn await_quiet_evictions(&self) {
+        while self.evicting_quietly.load(SeqCst) > 0 {
+            yield_now();
+        }
     }
 
     /// Waits until the source has the blocks that other threads are evicting. A user's source is not waited for, since
@@ -315,4 +321,11 @@ impl Stock {
         self.account.refund(bytes, calls);
         bytes
     }
+}
+
+fn counted_in<T>(threads: &AtomicUsize, work: impl FnOnce() -> T) -> T {
+    threads.fetch_add(1, SeqCst);
+    let result = work();
+    threads.fetch_sub(1, SeqCst);
+    result
 }
