@@ -61,6 +61,18 @@ CLIENT_CASE(managed_memory_gets_the_idle_memory, ON_SIM) {
   EXPECT_EQUAL(MANAGED->allocate(&(void *){NULL}, BLOCK), expected);
 }
 
+/* A real driver makes the stream at its first use, in device memory. */
+CLIENT_CASE(so_does_the_first_work_on_a_per_thread_stream, ON_SIM) {
+  CUdeviceptr block;
+  API(cuMemAlloc_v2(&block, BLOCK));
+  GIVES(fail_once("cuMemsetD8Async", CUDA_ERROR_OUT_OF_MEMORY), cuMemsetD8Async(block, 0, 1, CU_STREAM_PER_THREAD));
+}
+
+CLIENT_CASE(and_a_capture_that_begins_there, ON_SIM) {
+  GIVES(fail_once("cuStreamBeginCapture_v2", CUDA_ERROR_OUT_OF_MEMORY),
+        cuStreamBeginCapture_v2(CU_STREAM_PER_THREAD, CU_STREAM_CAPTURE_MODE_RELAXED));
+}
+
 /* That is how it looks to a thread when another has just given up the idle memory. */
 CLIENT_CASE(a_call_is_retried_even_with_nothing_idle, ON_SIM) {
   CUdeviceptr block;

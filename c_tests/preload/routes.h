@@ -15,7 +15,7 @@
   X(cuIpcGetMemHandle, 4010) X(cuDevicePrimaryCtxGetState, 7000) X(cuDevicePrimaryCtxReset, 7000)          \
   X(cuDevicePrimaryCtxReset_v2, 11000) X(cuDevicePrimaryCtxRelease, 7000)                                  \
   X(cuDevicePrimaryCtxRelease_v2, 11000) X(cuCtxCreate_v2, 3020) X(cuCtxDestroy_v2, 4000)                  \
-  X(cuCtxEnablePeerAccess, 4000)                                                                           \
+  X(cuCtxEnablePeerAccess, 4000) X(cuMemsetD8Async, 3020)                                                  \
   X(cuStreamBeginCapture_v2, 10010) X(cuStreamEndCapture, 10000) X(cuGraphInstantiateWithFlags, 11040)
 
 #define POINTER_TO(name, version) __typeof__(name) *name;

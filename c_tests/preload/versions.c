@@ -34,7 +34,7 @@ CLIENT_CASE(a_newer_abi_goes_to_the_driver, ON_SIM | COLD) {
 }
 
 CLIENT_CASE(other_functions_are_the_drivers_own, ON_SIM) {
-  CHECK(is_the_drivers(ask("cuEventRecord", 2000, 0)));
+  CHECK(is_the_drivers(ask("cuEventQuery", 2000, 0)));
   CHECK(is_the_drivers(ask("cuCtxGetCurrent", 4000, 0)));
 }
 

@@ -1,6 +1,7 @@
 // Calls that need device memory of their own, each made when the only room on the card is a block just freed.
 // Needs the card to itself.
 #include <functional>
+#include <thread>
 #include <vector>
 
 #include "patterns.cuh"
@@ -147,9 +148,39 @@ static void create_objects() {
   });
 }
 
+// The driver makes a thread's own stream at its first use. It takes memory for four at a time, and keeps that when the
+// threads end, so each attempt needs more threads at once than the last.
+static void attempt_on_new_threads(const char *name, const std::function<cudaError_t()> &call) {
+  static int threads = 0;
+  threads += 5;
+  attempt(name, [&] {
+    cudaError_t error = cudaSuccess;
+    const std::function<void(int)> nest = [&](int left) {
+      if (left && !(error = cudaSetDevice(0)) && !(error = call())) std::thread(nest, left - 1).join();
+    };
+    std::thread(nest, threads).join();
+    return error;
+  });
+}
+
+static void use_per_thread_streams() {
+  uint32_t *const word = allocate(1), host = 0;
+  cudaEvent_t event;
+  CHECK(cudaEventCreate(&event));
+  CHECK(cudaMemset(word, 0, sizeof host));
+  const cudaStream_t own = cudaStreamPerThread;
+  attempt_on_new_threads("a thread's first fill", [&] { return cudaMemsetAsync(word, 0, sizeof host, own); });
+  attempt_on_new_threads("a thread's first copy", [&] {
+    return cudaMemcpyAsync(word, &host, sizeof host, cudaMemcpyDefault, own);
+  });
+  attempt_on_new_threads("a thread's first event", [&] { return cudaEventRecord(event, own); });
+  attempt_on_new_threads("a thread's first wait", [&] { return cudaStreamSynchronize(own); });
+}
+
 int main() {
   require_gpu();
   load_lazily();
+  use_per_thread_streams();
   launch_hungry_kernels();
   create_objects();
   return exit_status();

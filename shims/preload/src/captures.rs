@@ -2,6 +2,7 @@
 
 use crate::abi::{Code, Handle, SUCCESS, per_thread};
 use crate::gates::GATES;
+use crate::retry::with_retry;
 use crate::streams;
 use gpumem_link::Library;
 use gpumem_link::unforked::Unforked;
@@ -70,7 +71,14 @@ pub fn any_open() -> bool {
 ///
 /// # Safety
 /// `stream` is what the program gave the driver.
-unsafe fn begin(stream: Handle, call: impl FnOnce() -> Code) -> Code {
+unsafe fn begin(stream: Handle, call: impl Fn() -> Code) -> Code {
+    // SAFETY: the caller vouches for the stream.
+    with_retry(|| unsafe { try_to_begin(stream, &call) })
+}
+
+/// # Safety
+/// As for `begin`.
+unsafe fn try_to_begin(stream: Handle, call: impl FnOnce() -> Code) -> Code {
     GATES.launches.pass(count_up);
     let mut context = null_mut();
     // SAFETY: this is the function's signature, and the caller vouches for the stream.

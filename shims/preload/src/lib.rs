@@ -26,6 +26,7 @@ mod loader;
 mod lookup;
 mod managed;
 mod memory;
+mod per_thread;
 mod queries;
 mod retry;
 mod streams;

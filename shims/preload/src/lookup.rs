@@ -6,8 +6,8 @@
 use crate::abi::{Code, SUCCESS, base_name};
 use crate::hook::Hook;
 use crate::{
-    captures, chain, contexts, coverage, glibc, ipc, managed, memory, queries, retry, streams, synchronous,
-    unpooled,
+    captures, chain, contexts, coverage, glibc, ipc, managed, memory, per_thread, queries, retry, streams,
+    synchronous, unpooled,
 };
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr::{NonNull, null_mut};
@@ -25,6 +25,7 @@ fn all_hooks() -> impl Iterator<Item = &'static Hook> {
         contexts::HOOKS,
         streams::HOOKS,
         retry::HOOKS,
+        per_thread::HOOKS,
         unpooled::HOOKS,
         ipc::HOOKS,
         synchronous::HOOKS,

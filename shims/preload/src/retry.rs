@@ -196,23 +196,23 @@ retried! {
     9000 cuLaunchCooperativeKernel(kernel, gx, gy, gz, bx, by, bz, shared, stream, parameters) => gated;
     9000 cuLaunchCooperativeKernel_ptsz(kernel, gx, gy, gz, bx, by, bz, shared, stream, parameters) => gated;
 
-    // Other work that can wait for the host. It needs no memory.
-    8000 cuStreamWaitValue32(stream, address, value, flags) => only gated;
-    8000 cuStreamWaitValue32_ptsz(stream, address, value, flags) => only gated;
-    11070 cuStreamWaitValue32_v2(stream, address, value, flags) => only gated;
-    11070 cuStreamWaitValue32_v2_ptsz(stream, address, value, flags) => only gated;
-    9000 cuStreamWaitValue64(stream, address, value, flags) => only gated;
-    9000 cuStreamWaitValue64_ptsz(stream, address, value, flags) => only gated;
-    11070 cuStreamWaitValue64_v2(stream, address, value, flags) => only gated;
-    11070 cuStreamWaitValue64_v2_ptsz(stream, address, value, flags) => only gated;
+    // Other work that can wait for the host. It needs memory only to make a per-thread stream.
+    8000 cuStreamWaitValue32(stream, address, value, flags) => gated;
+    8000 cuStreamWaitValue32_ptsz(stream, address, value, flags) => gated;
+    11070 cuStreamWaitValue32_v2(stream, address, value, flags) => gated;
+    11070 cuStreamWaitValue32_v2_ptsz(stream, address, value, flags) => gated;
+    9000 cuStreamWaitValue64(stream, address, value, flags) => gated;
+    9000 cuStreamWaitValue64_ptsz(stream, address, value, flags) => gated;
+    11070 cuStreamWaitValue64_v2(stream, address, value, flags) => gated;
+    11070 cuStreamWaitValue64_v2_ptsz(stream, address, value, flags) => gated;
     8000 cuStreamBatchMemOp(stream, count, operations, flags) => only gated;
     8000 cuStreamBatchMemOp_ptsz(stream, count, operations, flags) => only gated;
     11070 cuStreamBatchMemOp_v2(stream, count, operations, flags) => only gated;
     11070 cuStreamBatchMemOp_v2_ptsz(stream, count, operations, flags) => only gated;
-    10000 cuLaunchHostFunc(stream, function, data) => only gated;
-    10000 cuLaunchHostFunc_ptsz(stream, function, data) => only gated;
-    5000 cuStreamAddCallback(stream, function, data, flags) => only gated;
-    7000 cuStreamAddCallback_ptsz(stream, function, data, flags) => only gated;
+    10000 cuLaunchHostFunc(stream, function, data) => gated;
+    10000 cuLaunchHostFunc_ptsz(stream, function, data) => gated;
+    5000 cuStreamAddCallback(stream, function, data, flags) => gated;
+    7000 cuStreamAddCallback_ptsz(stream, function, data, flags) => gated;
     10000 cuWaitExternalSemaphoresAsync(semaphores, parameters, count, stream) => only gated;
     10000 cuWaitExternalSemaphoresAsync_ptsz(semaphores, parameters, count, stream) => only gated;
 

@@ -6,6 +6,7 @@
 use crate::abi::{Code, DevicePointer, Handle, SUCCESS, code_of, per_thread};
 use crate::captures;
 use crate::queries::{NOWHERE, SYNC_MEMOPS, place};
+use crate::retry::with_retry;
 use gpumem_link::mapped::Attribute;
 use gpumem_link::{Library, Place};
 use std::ffi::c_uint;
@@ -95,7 +96,7 @@ macro_rules! finished {
             };
             $($abi fn $name($($argument: usize),+) |real| finish(real($($argument),+), null_mut(), || $touched);
             7000 fn $twin($($argument: usize),+) |real| {
-                finish(real($($argument),+), per_thread(null_mut()), || $touched)
+                finish(with_retry(|| real($($argument),+)), per_thread(null_mut()), || $touched)
             };)+
         }
     };
