@@ -237,6 +237,10 @@ impl Context {
         self.side_stream.get_or_try_init(create).copied()
     }
 
+    pub fn has_side_stream(&self) -> bool {
+        self.side_stream.get().is_some()
+    }
+
     pub fn take_event(&self) -> Result<Event> {
         if let Some(event) = self.unused_events.lock().pop() {
             return Ok(event);

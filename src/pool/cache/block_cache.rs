@@ -11,7 +11,7 @@ use crate::pool::directory::{Directory, Listing};
 use crate::pool::hold::Hold;
 use crate::pool::interface::{Block, Family, Freed, Order, Place, Pool, Victims};
 use crate::pool::pending::Effort;
-use crate::source::{Presence, Source};
+use crate::source::{Packing, Presence, Source};
 use crate::units::{Address, Span};
 use std::sync::{Arc, Weak};
 
@@ -267,6 +267,19 @@ impl BlockCache {
         Ok(())
     }
 
+    /// How many more large blocks should go with those that make room for `wanted` bytes.
+    fn blocks_to_evict_ahead(&self, wanted: usize) -> usize {
+        // Room under the user's limit comes without a stall.
+        let is_card_short = self.stock.account.room(usize::MAX) >= wanted;
+        let is_drivers = self.kind == Kind::Device && self.stock.sizing.packing == Packing::DevicePages;
+        if is_drivers && wanted > 0 && is_card_short { BLOCKS_WORTH_A_STALL } else { 0 }
+    }
+
+    /// Returns the bytes that went. Nothing depends on them, so a failure only ends it.
+    fn evict_ahead(&self, blocks: usize, stream: Option<Stream>) -> usize {
+        (0..blocks).map_while(|_| self.stock.evict(Choice::LargestOnOwnPages, stream).ok().flatten()).sum()
+    }
+
     /// Frees `wanted` bytes of idle blocks, and then `more` large blocks, in the order of an idle stream.
     fn evict_quietly(&self, wanted: usize, more: usize) -> Result<usize> {
         let stock = &self.stock;
@@ -276,16 +289,15 @@ impl BlockCache {
         }
         let _current = self.context.enter()?;
         let Some(stream) = unless_full(self.context.side_stream())? else { return Ok(0) };
-        let evict = |choice| stock.evict(choice, Some(stream)).ok().flatten();
         // The driver has the memory only once the stream has been waited for.
         stock.as_quiet_eviction(|| {
             let mut released = 0;
             while released < wanted
-                && let Some(bytes) = evict(Choice::Largest)
+                && let Ok(Some(bytes)) = stock.evict(Choice::Largest, Some(stream))
             {
                 released += bytes;
             }
-            released += (0..more).map_while(|_| evict(Choice::LargestOnOwnPages)).sum::<usize>();
+            released += self.evict_ahead(more, Some(stream));
             // Without the preload nothing keeps the context from ending, and the stream with it.
             if !self.context.has_ended()? {
                 self.context.driver.synchronize_stream(stream)?;
@@ -376,7 +388,10 @@ impl Pool for BlockCache {
     }
 
     fn release(&self, wanted: usize, victims: Victims) -> Result<usize> {
-        let choice = if victims == Victims::Oldest { Choice::Oldest } else { Choice::Largest };
+        let (choice, more) = match victims {
+            Victims::Oldest => (Choice::Oldest, 0),
+            Victims::Largest => (Choice::Largest, self.blocks_to_evict_ahead(wanted)),
+        };
         let mut released = 0;
         self.collect()?;
         while (released < wanted || self.stock.has_unusable())
@@ -387,7 +402,7 @@ impl Pool for BlockCache {
         if released < wanted {
             self.stock.await_evictions();
         }
-        Ok(released)
+        Ok(released + self.evict_ahead(more, None))
     }
 
     fn release_quietly(&self, wanted: usize) -> Result<usize> {
@@ -395,9 +410,11 @@ impl Pool for BlockCache {
     }
 
     fn make_room_quietly(&self, wanted: usize) -> Result<usize> {
-        // Room under the user's limit comes without a stall.
-        let is_limit = self.stock.account.room(usize::MAX) < wanted;
-        let released = self.evict_quietly(wanted, if is_limit { 0 } else { BLOCKS_WORTH_A_STALL })?;
+        // The driver never gives a stream's memory back.
+        if !self.context.has_side_stream() && !self.stock.sizing.has_page_to_spare(&self.stock.account) {
+            return Ok(0);
+        }
+        let released = self.evict_quietly(wanted, self.blocks_to_evict_ahead(wanted))?;
         if released < wanted {
             self.stock.await_quiet_evictions();
         }

@@ -132,6 +132,11 @@ impl Sizing {
         }
     }
 
+    /// Whether the waste limit has a page for a stream, beside that of the context's own tiny blocks.
+    pub fn has_page_to_spare(&self, account: &Account) -> bool {
+        account.caps().waste_limit.of(self.obtainable.load(Relaxed)) >= 4 * MIB
+    }
+
     pub fn waste(&self) -> usize {
         self.waste.load(Relaxed)
     }
