@@ -1,4 +1,6 @@
 /* Idle memory is there for whoever needs it. */
+#include <stdlib.h>
+
 #include "client.h"
 
 #define LARGE (64 * MIB)
@@ -66,6 +68,16 @@ CLIENT_CASE(so_does_the_first_work_on_a_per_thread_stream, ON_SIM) {
   CUdeviceptr block;
   API(cuMemAlloc_v2(&block, BLOCK));
   GIVES(fail_once("cuMemsetD8Async", CUDA_ERROR_OUT_OF_MEMORY), cuMemsetD8Async(block, 0, 1, CU_STREAM_PER_THREAD));
+}
+
+CLIENT_CASE(and_a_free_there, ON_SIM) {
+  CUdeviceptr block;
+  API(cuMemAlloc_v2(&block, BLOCK));
+  const char *first_use = preloaded() ? "cuEventRecord" : "cuMemFreeAsync";
+  const uint64_t before = sim.cusim_calls(first_use);
+  GIVES(fail_once(first_use, CUDA_ERROR_OUT_OF_MEMORY), cuMemFreeAsync(block, CU_STREAM_PER_THREAD));
+  /* The arena records no event for a program's only stream. */
+  if (!getenv("GPUMEM_POOL")) CHECK_THAT(sim.cusim_calls(first_use), >, before);
 }
 
 CLIENT_CASE(and_a_capture_that_begins_there, ON_SIM) {

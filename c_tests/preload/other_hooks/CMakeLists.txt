@@ -65,6 +65,8 @@ add_loading_test(making_room/preloaded PRINTS "without a wait" COMMAND ${program
 add_loading_test(making_room/library PRINTS "without a wait" COMMAND LD_PRELOAD= ${program} library)
 add_loading_test(making_room/preloaded_before_a_wrapper PRINTS "without a wait"
   COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${preload}:${wrapper} ${program} runtime)
+add_loading_test(making_room/library_after_a_wrapper PRINTS "by cuMemFree"
+  COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${wrapper} ${program} library)
 
 set(patcher $<TARGET_FILE:patcher>)
 set(patched "patching the driver's own code" "1 of 10 reached the driver")

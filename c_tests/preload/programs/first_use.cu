@@ -175,6 +175,10 @@ static void use_per_thread_streams() {
   });
   attempt_on_new_threads("a thread's first event", [&] { return cudaEventRecord(event, own); });
   attempt_on_new_threads("a thread's first wait", [&] { return cudaStreamSynchronize(own); });
+  attempt_on_new_threads("a thread's first query", [&] {
+    cudaStreamCaptureStatus status;
+    return cudaStreamIsCapturing(own, &status);
+  });
 }
 
 int main() {

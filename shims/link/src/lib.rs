@@ -3,6 +3,7 @@
 //! They hold no pools. Each loads the one `libgpumem.so` of the process when it first needs it, which keeps a
 //! preloaded shim out of the way of programs that never allocate. None of this is public API.
 
+pub mod elf;
 pub mod gate;
 mod load;
 pub mod mapped;

@@ -3,6 +3,7 @@
 //! An MPI library or a quota may export a function under the name of one of the driver's memory functions. It would
 //! have seen the program's own allocations and frees, so it must see the real ones that are made in their place.
 
+use crate::elf::Object;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::sync::OnceLock;
 
@@ -28,11 +29,7 @@ pub unsafe extern "C" fn driver_function(driver: *mut c_void, name: *const c_cha
         return direct;
     }
     // SAFETY: the name is a C string.
-    let mut wrapper = unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) };
-    if is_import_stub(wrapper as usize) {
-        // SAFETY: the name is a C string.
-        wrapper = unsafe { libc::dlsym(libc::RTLD_NEXT, name.as_ptr()) };
-    }
+    let wrapper = past_import_stub(unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()) } as usize, name);
     if wrapper.is_null() {
         // SAFETY: `dlerror` has no preconditions. The failure would otherwise turn up in the program's next one.
         unsafe { libc::dlerror() };
@@ -47,9 +44,23 @@ pub unsafe extern "C" fn driver_function(driver: *mut c_void, name: *const c_cha
     free_through_wrapper as *mut c_void
 }
 
-/// Whether a look-up has found only the stub by which a program that is not position independent calls a function. It
-/// stands for the function once the program has taken that function's address.
-pub fn is_import_stub(function: usize) -> bool {
+/// What a look-up of the driver's function `name` has really found, or NULL for the driver's own.
+///
+/// Once a program that is not position independent takes a function's address, its own stub stands for that function.
+pub fn past_import_stub(function: usize, name: &CStr) -> *mut c_void {
+    if !is_import_stub(function) {
+        return function as _;
+    }
+    // SAFETY: the stub is the program's, which was therefore started with the driver or another definition.
+    unsafe {
+        let libraries =
+            Object::around(function as _).into_iter().flat_map(|program| program.onwards().skip(1));
+        let mut before_driver = libraries.take_while(|library| library.soname() != Some(c"libcuda.so.1"));
+        before_driver.find_map(|library| library.function(name)).unwrap_or(std::ptr::null_mut())
+    }
+}
+
+fn is_import_stub(function: usize) -> bool {
     const RTLD_DL_SYMENT: c_int = 1;
     const SHN_UNDEF: u16 = 0;
     let mut symbol: *const libc::Elf64_Sym = std::ptr::null();

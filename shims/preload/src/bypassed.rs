@@ -1,7 +1,7 @@
 //! Starting beside tools that want to come first, and saying so when one of them has kept every call from the preload.
 
-use crate::elf::Object;
 use crate::{chain, glibc, memory};
+use gpumem_link::elf::Object;
 use std::ffi::c_char;
 use std::io::Write;
 

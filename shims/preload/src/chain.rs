@@ -13,9 +13,9 @@
 //! So no call goes back up to a wrapper that the thread is already inside, and whose lock it may hold.
 
 use crate::abi::{Code, NOT_INITIALIZED};
-use crate::elf::Object;
 use crate::glibc::{self, Dlsym};
-use gpumem_link::wrappers::{has_missed_the_driver, is_import_stub};
+use gpumem_link::elf::Object;
+use gpumem_link::wrappers::{has_missed_the_driver, past_import_stub};
 use gpumem_link::{Cached, REAL_DLSYM_SYMBOL};
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
@@ -133,6 +133,12 @@ impl Chain {
         })
     }
 
+    /// Looks up all that a real call needs. That takes the loader's lock, which must not be wanted under a pool's.
+    pub fn prepare_real_calls(&self) {
+        self.first_wrapper();
+        self.after(Entry::Linked);
+    }
+
     /// Whether another library gets the real calls before the driver does.
     pub fn is_wrapped(&self) -> bool {
         self.first_wrapper().or_else(|| self.wrapper(&self.next, next_wrapper)).is_some()
@@ -147,8 +153,8 @@ impl Chain {
     /// The wrapper that comes before the preload.
     fn first_wrapper(&self) -> Option<Function> {
         self.wrapper(&self.first, |name| {
-            let first = glibc::first_definition(name);
-            if is_ours(first) || is_import_stub(first as usize) { null_mut() } else { first }
+            let first = past_import_stub(glibc::first_definition(name) as usize, name);
+            if is_ours(first) { null_mut() } else { first }
         })
     }
 

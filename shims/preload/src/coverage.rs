@@ -4,8 +4,8 @@
 //! So at the first sign of a way to begin one unseen, the count goes up for good.
 
 use crate::abi::{base_name, is_driver_name};
-use crate::elf::Object;
 use crate::{captures, chain, glibc, managed};
+use gpumem_link::elf::Object;
 use gpumem_link::{Library, Mark};
 use std::ffi::{CStr, c_int};
 use std::sync::atomic::AtomicBool;

@@ -1,7 +1,7 @@
 //! The loader's own functions, past every hook. Allocators call `dlsym` while they start, so nothing here allocates.
 
-use crate::elf::Object;
 use gpumem_link::Cached;
+use gpumem_link::elf::Object;
 use std::ffi::{CStr, c_char, c_void};
 
 pub type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;

@@ -18,7 +18,6 @@ mod captures;
 mod chain;
 mod contexts;
 mod coverage;
-mod elf;
 mod gates;
 mod glibc;
 mod ipc;

@@ -4,9 +4,9 @@
 //! wrapper would make every call seem to come from this library, so each hook picks a destination and jumps there,
 //! leaving no frame. Allocators call `dlsym` while they start, so for names that are not CUDA's nothing here allocates.
 
-use crate::elf::Object;
 use crate::{abi, chain, coverage, glibc, lookup};
 use gpumem_link::Cached;
+use gpumem_link::elf::Object;
 use std::arch::naked_asm;
 use std::ffi::{CStr, c_char, c_int, c_void};
 

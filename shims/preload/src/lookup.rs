@@ -68,7 +68,14 @@ unsafe extern "C" fn gpumem_internal_real_dlsym(driver: *mut c_void, name: *cons
     // SAFETY: the library gives the driver's handle and a C string.
     unsafe {
         match hook_named(CStr::from_ptr(name)) {
-            Some(hook) => hook.chain.by_name().map_or(null_mut(), |_| hook.for_library.cast_mut()),
+            // These take no memory that a wrapper counts, and some are on the library's warm path.
+            Some(hook) if per_thread::HOOKS.iter().any(|each| std::ptr::eq(each, hook)) => {
+                hook.chain.by_name().map_or(null_mut(), NonNull::as_ptr)
+            }
+            Some(hook) => hook.chain.by_name().map_or(null_mut(), |_| {
+                hook.chain.prepare_real_calls();
+                hook.for_library.cast_mut()
+            }),
             None => gpumem_link::wrappers::driver_function(driver, name),
         }
     }

@@ -99,9 +99,9 @@ hooks! {
     3020 fn cuMemFree_v2(pointer: DevicePointer) |real| free(Free::Device, pointer, || real(pointer));
     2000 fn cuMemFreeHost(pointer: usize) |real| free(Free::Pinned, pointer, || real(pointer));
     11020 fn cuMemFreeAsync(pointer: DevicePointer, stream: Handle) |real| {
-        free(Free::OnStream(stream), pointer, || real(pointer, stream))
+        with_retry(|| free(Free::OnStream(stream), pointer, || real(pointer, stream)))
     };
     11020 fn cuMemFreeAsync_ptsz(pointer: DevicePointer, stream: Handle) |real| {
-        free(Free::OnStream(per_thread(stream)), pointer, || real(pointer, stream))
+        with_retry(|| free(Free::OnStream(per_thread(stream)), pointer, || real(pointer, stream)))
     };
 }

@@ -1,5 +1,5 @@
 //! Calls that can be a thread's first use of its per-thread stream. The driver makes the stream then, which takes device
-//! memory. `retry`, `synchronous` and `captures` have the others of this kind, which they hook for further reasons.
+//! memory. Those that are hooked for further reasons are retried where they are hooked.
 
 use crate::retry::with_retry;
 
@@ -46,6 +46,16 @@ retried! {
     2000 cuEventRecord(event, stream) = 7000 cuEventRecord_ptsz;
     11010 cuEventRecordWithFlags(event, stream, flags) = 11010 cuEventRecordWithFlags_ptsz;
     3020 cuStreamWaitEvent(stream, event, flags) = 7000 cuStreamWaitEvent_ptsz;
+    11070 cuStreamWriteValue32_v2(stream, address, value, flags) = 11070 cuStreamWriteValue32_v2_ptsz;
+    11070 cuStreamWriteValue64_v2(stream, address, value, flags) = 11070 cuStreamWriteValue64_v2_ptsz;
+
+    5050 cuStreamGetFlags(stream, out) = 7000 cuStreamGetFlags_ptsz;
+    5050 cuStreamGetPriority(stream, out) = 7000 cuStreamGetPriority_ptsz;
+    9020 cuStreamGetCtx(stream, out) = 9020 cuStreamGetCtx_ptsz;
+    12000 cuStreamGetId(stream, out) = 12000 cuStreamGetId_ptsz;
+    10000 cuStreamIsCapturing(stream, out) = 10000 cuStreamIsCapturing_ptsz;
+    11030 cuStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count) = 11030 cuStreamGetCaptureInfo_v2_ptsz;
+    12030 cuStreamGetCaptureInfo_v3(stream, status, id, graph, nodes, edges, count) = 12030 cuStreamGetCaptureInfo_v3_ptsz;
     2000 cuStreamQuery(stream) = 7000 cuStreamQuery_ptsz;
     2000 cuStreamSynchronize(stream) = 7000 cuStreamSynchronize_ptsz;
 }

@@ -1,6 +1,7 @@
 //! Questions whose answers pooling would change: they are answered as if every block were the driver's own.
 
 use crate::abi::{Code, DevicePointer, Handle, SUCCESS};
+use crate::retry::with_retry;
 use gpumem_link::mapped::Attribute;
 use gpumem_link::{Library, Place};
 use std::ffi::{c_uint, c_void};
@@ -162,9 +163,9 @@ hooks! {
         query(pointer, |pointer| real(out, pointer, flags), |_| ())
     };
     6000 fn cuStreamAttachMemAsync(stream: Handle, pointer: DevicePointer, bytes: usize, flags: c_uint) |real| {
-        query(pointer, |pointer| real(stream, pointer, length_to_attach(pointer, bytes), flags), |_| ())
+        query(pointer, |pointer| with_retry(|| real(stream, pointer, length_to_attach(pointer, bytes), flags)), |_| ())
     };
     7000 fn cuStreamAttachMemAsync_ptsz(stream: Handle, pointer: DevicePointer, bytes: usize, flags: c_uint) |real| {
-        query(pointer, |pointer| real(stream, pointer, length_to_attach(pointer, bytes), flags), |_| ())
+        query(pointer, |pointer| with_retry(|| real(stream, pointer, length_to_attach(pointer, bytes), flags)), |_| ())
     };
 }

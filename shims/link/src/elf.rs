@@ -31,14 +31,16 @@ struct LinkMap {
 pub struct Object(*const LinkMap);
 
 impl Object {
-    /// The preload itself.
+    /// The object that this code is in.
     pub fn this() -> Option<Self> {
         // SAFETY: this library is running.
         unsafe { Self::around(Self::this as *const c_void) }
     }
 
+    /// The object that holds `address`.
+    ///
     /// # Safety
-    /// The object that holds `address`, if any, stays loaded.
+    /// That object, if any, stays loaded.
     pub unsafe fn around(address: *const c_void) -> Option<Self> {
         let mut map = std::ptr::null_mut();
         // SAFETY: both results are plain data that `dladdr1` fills.
@@ -46,6 +48,8 @@ impl Object {
         (found != 0).then_some(Self(map.cast()))
     }
 
+    /// The object behind a handle.
+    ///
     /// # Safety
     /// `handle` is from `dlopen`, and stays open. In glibc a handle is its object's link map.
     pub unsafe fn opened_as(handle: *mut c_void) -> Self {
@@ -105,6 +109,7 @@ impl Object {
         CStr::from_bytes_until_nul(self.names().get(offset..)?).ok()
     }
 
+    /// The name by which other objects ask for it.
     pub fn soname(&self) -> Option<&CStr> {
         self.name_at(self.entry(DT_SONAME)?)
     }
