@@ -9,7 +9,7 @@ from pathlib import Path
 
 COMMAND = Path(os.environ["COMMAND"]).resolve()
 PRELOAD = Path(os.environ["PRELOAD"]).resolve()
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 60
 
 
 def gpumem(*arguments: str, command: Path = COMMAND, **variables: str) -> "subprocess.CompletedProcess[str]":

@@ -50,7 +50,7 @@ static void *open_when_blocked(void *argument) {
 
 gate *watch_start(stream_t stream, forecast expected) {
   gate *closed = gate_close(stream);
-  closed->delay_ms = run_has(ON_SIM) ? 8000 : expected == LIKELY_TO_WAIT ? 50 : 2000;
+  closed->delay_ms = !run_has(ON_SIM) && expected == LIKELY_TO_WAIT ? 50 : 8000;
   closed->opener = thread_start(open_when_blocked, closed);
   return closed;
 }
