@@ -4,6 +4,7 @@
 //! takes no lock that all threads take, and no lock is held across a driver call that can block.
 
 mod block_cache;
+mod eviction;
 mod hold_cap;
 mod shelf;
 mod sizing;
