@@ -67,7 +67,7 @@ pub fn any_open() -> bool {
     COUNTED.load(Ordering::Acquire) != 0
 }
 
-/// The count goes up first, so that no wait runs into the new capture.
+/// This can be the first use of a per-thread stream, which needs memory.
 ///
 /// # Safety
 /// `stream` is what the program gave the driver.
@@ -76,6 +76,8 @@ unsafe fn begin(stream: Handle, call: impl Fn() -> Code) -> Code {
     with_retry(|| unsafe { try_to_begin(stream, &call) })
 }
 
+/// The count goes up first, so that no wait runs into the new capture.
+///
 /// # Safety
 /// As for `begin`.
 unsafe fn try_to_begin(stream: Handle, call: impl FnOnce() -> Code) -> Code {

@@ -6,16 +6,16 @@ use crate::retry::with_retry;
 /// After `=` comes a function's twin, to which a NULL stream is the per-thread one.
 ///
 /// Every argument is an integer or a pointer, so a machine word stands for it.
-macro_rules! retried {
+macro_rules! first_uses {
     (@each $($abi:literal $name:ident($($argument:ident),+))+) => {
         hooks! { $($abi fn $name($($argument: usize),+) |real| with_retry(|| real($($argument),+));)+ }
     };
     ($($abi:literal $name:ident $arguments:tt $(= $twin_abi:literal $twin:ident)?;)+) => {
-        retried! { @each $($abi $name $arguments $($twin_abi $twin $arguments)?)+ }
+        first_uses! { @each $($abi $name $arguments $($twin_abi $twin $arguments)?)+ }
     };
 }
 
-retried! {
+first_uses! {
     7000 cuMemcpyDtoH_v2_ptds(to, from, bytes);
     7000 cuMemcpyHtoA_v2_ptds(to, offset, from, bytes);
     7000 cuMemcpyAtoH_v2_ptds(to, from, offset, bytes);
