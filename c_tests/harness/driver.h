@@ -27,7 +27,7 @@
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \
   X(cusim_calls) X(cusim_fail_call) X(cusim_deinitialize) X(cusim_used_bytes) X(cusim_set_used_by_others)   \
-  X(cusim_device_touched) X(cusim_live)
+  X(cusim_device_touched) X(cusim_live) X(cusim_after_call)
 
 /* A function that the loaded driver lacks is NULL. */
 #define POINTER_TO(name) __typeof__(name) *name;

@@ -52,6 +52,9 @@ uint64_t cusim_calls(const char *name);
 void cusim_fail_call(const char *name, uint64_t nth, CUresult code);
 /* 1 while the failure last asked for has yet to fire. */
 int cusim_failure_pending(void);
+/* Has this thread call run once its nth call from now of the named function, or of any, has done its work and before it
+ * returns, as if it had lost the CPU there. It fires once and replaces any earlier request; nth = 0 cancels. */
+void cusim_after_call(const char *name, uint64_t nth, void (*run)(void));
 /* From now on every driver call gives CUDA_ERROR_DEINITIALIZED, as it does late in a process's exit. */
 void cusim_deinitialize(void);
 

@@ -23,6 +23,15 @@ pub struct Failure {
     pub status: Status,
 }
 
+/// What a thread runs once one of its driver calls has returned.
+#[derive(Clone, Copy)]
+pub struct Interlude {
+    /// `None` matches every function.
+    pub name: Option<&'static str>,
+    pub calls_left: u64,
+    pub run: extern "C" fn(),
+}
+
 #[derive(Default)]
 pub struct Controls {
     pub initialized: bool,
@@ -43,10 +52,11 @@ static STATE: LazyLock<Mutex<State>> = LazyLock::new(|| {
 /// Signalled when a gate opens, since nothing else lets held work run.
 pub static PROGRESS: Condvar = Condvar::new();
 
-// Neither has a destructor, so calls still work while a thread or the process exits.
+// None has a destructor, so calls still work while a thread or the process exits.
 thread_local! {
     static THREAD: Cell<Option<usize>> = const { Cell::new(None) };
     static IN_DESTRUCTOR: Cell<bool> = const { Cell::new(false) };
+    pub static INTERLUDE: Cell<Option<Interlude>> = const { Cell::new(None) };
 }
 
 /// A call in progress. It holds the lock, except while it waits.
@@ -72,11 +82,16 @@ impl Call {
         per_thread_default: bool,
         body: impl FnOnce(&mut Self) -> Result,
     ) -> Status {
-        Self::begin(export.name).finish(|call| {
+        let status = Self::begin(export.name).finish(|call| {
             call.caller.per_thread_default = per_thread_default;
             call.admit(export)?;
             body(call)
-        })
+        });
+        if let Some(mut interlude) = INTERLUDE.take() {
+            interlude.calls_left -= u64::from(interlude.name.is_none_or(|wanted| wanted == export.name));
+            if interlude.calls_left == 0 { (interlude.run)() } else { INTERLUDE.set(Some(interlude)) }
+        }
+        status
     }
 
     pub fn finish(mut self, body: impl FnOnce(&mut Self) -> Result) -> Status {

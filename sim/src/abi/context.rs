@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::{Out, put, put_optional};
 use crate::error::{Result, Status, require, valid};
+use crate::violation;
 
 fn synchronize(call: &mut Call, context: u64) -> Result {
     let context = call.whole_context(context)?;
@@ -12,6 +13,9 @@ fn synchronize(call: &mut Call, context: u64) -> Result {
 
 pub(super) fn drain_and_end(call: &mut Call, context: u64) -> Result {
     let work = call.context_work(context);
+    if let Ok(ending) = call.context(context) {
+        ending.is_ending = true;
+    }
     call.wait(&work)?;
     call.end_context(context);
     Ok(())
@@ -74,6 +78,9 @@ driver_calls! { call;
     (4000) fn cuCtxPushCurrent_v2(context: u64) {
         valid(context != 0)?;
         call.check_context_handle(context)?;
+        if call.context(context).is_ok_and(|pushed| pushed.is_ending) {
+            violation::report(format_args!("another thread is ending context {context:#x}"));
+        }
         call.thread().context_stack.push(context);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicU64;
 
-use super::call::{Call, Failure, PROGRESS};
+use super::call::{Call, Failure, INTERLUDE, Interlude, PROGRESS};
 use super::{Out, all_exports, put, put_text, required};
 use crate::error::Status;
 use crate::memory::Kind;
@@ -99,6 +99,18 @@ pub unsafe extern "C" fn cusim_fail_call(name: *const c_char, nth: u64, status: 
 #[unsafe(no_mangle)]
 pub extern "C" fn cusim_failure_pending() -> i32 {
     Call::begin("cusim_failure_pending").controls().failure.is_some().into()
+}
+
+/// Has this thread run a function after one of its calls.
+///
+/// # Safety
+/// `name` is NULL or a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cusim_after_call(name: *const c_char, nth: u64, run: Option<extern "C" fn()>) {
+    let _call = Call::begin("cusim_after_call");
+    // SAFETY: the caller's promise.
+    let name = unsafe { function_name(name) };
+    INTERLUDE.set(run.filter(|_| nth > 0).map(|run| Interlude { name, calls_left: nth, run }));
 }
 
 /// Makes the driver behave as it does late in a process's exit.

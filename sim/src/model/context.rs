@@ -30,6 +30,8 @@ pub struct Context {
     /// Set in a green context, whose memory, events and faults are those of this primary context.
     pub(super) primary: Option<u64>,
     pub faulted: bool,
+    /// A call that ends it is waiting for its work.
+    pub is_ending: bool,
     /// Keeps other processes off an exclusive device while the context lasts.
     _lock: Option<File>,
     /// Contexts whose memory this one's kernels may use.

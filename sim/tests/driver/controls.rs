@@ -3,6 +3,7 @@
 use std::ffi::{CStr, c_void};
 use std::os::unix::process::ExitStatusExt;
 use std::ptr::null;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use crate::support::*;
 
@@ -56,6 +57,21 @@ scenarios! {
         alloc(1);
         expect!(cuCtxSynchronize(), UNKNOWN);
         expect!(cuCtxSynchronize());
+    }
+
+    fn a_function_runs_once_after_the_threads_nth_call() {
+        static BLOCKS_SEEN: AtomicU64 = AtomicU64::new(0);
+        extern "C" fn look() {
+            BLOCKS_SEEN.fetch_add(cusim_live(0), SeqCst);
+        }
+        // SAFETY: the name is a C string.
+        unsafe { cusim_after_call(c"cuMemAlloc_v2".as_ptr(), 2, Some(look)) };
+        elsewhere(|| alloc(1));
+        stream();
+        for _ in 0..4 {
+            alloc(1);
+        }
+        assert_eq!(BLOCKS_SEEN.load(SeqCst), 3);
     }
 
     fn nothing_works_after_deinitialisation() {
