@@ -15,7 +15,7 @@ function(add_way name)
 endfunction()
 
 add_way(alone by_driver.c ending.c exports.c PLATFORMS sim gpu)
-add_way(preloaded by_driver.c costs.c costs_preloaded.c ending.c exports.c PLATFORMS sim gpu
+add_way(preloaded by_driver.c costs.c costs_preloaded.c ending.c ending_races.c exports.c PLATFORMS sim gpu
   ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:gpumem::preload>")
 add_way(linked by_library.c costs.c costs_linked.c LINK gpumem::gpumem PLATFORMS sim gpu)
 add_way(magma by_library.c costs.c LINK gpumem::magma gpumem::gpumem PLATFORMS sim)

@@ -8,6 +8,7 @@ use crate::device::{Backend, Context};
 use crate::pool::{Pools, registry};
 use crate::share::mapped::{self, Recall};
 use crate::units::Address;
+use gpumem_link::Ending;
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -32,6 +33,21 @@ pub fn living_pools() -> Vec<Arc<Pools>> {
 
 pub fn retire_ended() {
     living_pools();
+}
+
+/// As `retire_ended`, and waits for another thread that is halfway through it.
+pub(super) fn finish_retiring() {
+    retire_ended();
+    drop(exclusively());
+}
+
+/// The context that a call of the program's may end, if it has pools.
+pub fn context_of(ending: Ending) -> Option<Arc<Context>> {
+    let is_named = |context: &Context| match ending {
+        Ending::Destroy(handle) => context.handle.to_raw() == handle,
+        Ending::Reset(device) | Ending::Release(device) => context.is_primary && context.device.0 == device,
+    };
+    registry::all().into_iter().map(|pools| Arc::clone(&pools.context)).find(|context| is_named(context))
 }
 
 /// For a free that has missed: sees to it that the block at `address` counts as lost, if its context has ended.

@@ -2,7 +2,7 @@
 
 use super::lifecycle;
 use crate::check;
-use crate::device::{Account, Context};
+use crate::device::{Account, Context, Visit};
 use crate::driver::{Kind, Stream};
 use crate::error::Result;
 use crate::pool::{Fit, Lane, Pool, Victims, registry};
@@ -102,8 +102,8 @@ fn ask_neighbours<T>(
         return result;
     };
     let shortfall = || {
-        let free = context.enter().and_then(|_current| context.driver.free_bytes());
-        bytes.saturating_sub(free.unwrap_or(0)) + NEIGHBOURS_MARGIN
+        let free_bytes = |_visit| context.enter().and_then(|_current| context.driver.free_bytes()).ok();
+        bytes.saturating_sub(context.try_visit().and_then(free_bytes).unwrap_or(0)) + NEIGHBOURS_MARGIN
     };
     neighbours::retry(context.driver, context.device, shortfall, result, || match attempt(Fit::Roomy) {
         Err(error) if error.is_out_of_memory() => attempt(Fit::Exact),
@@ -174,7 +174,7 @@ impl Donors {
 
     /// Takes back the pending frees that are over. This does not wait.
     pub fn collect(&self) -> Result<()> {
-        self.visit_each(|pool| pool.collect())
+        self.visit_each(Context::try_visit, |pool| pool.collect())
     }
 
     /// Waits for every pending free, then gives up as many bytes as `wanted` says, and returns how many went.
@@ -190,11 +190,13 @@ impl Donors {
 
     /// Gives up as many as `wanted` of the bytes that can go without a wait, and returns how many went.
     pub fn release_quietly(&self, wanted: usize) -> Result<usize> {
+        let mut released = 0;
         mapped::recalling_unmapped(Recall::Awaited, || {
-            self.0.iter().try_fold(0, |released, pool| {
-                Ok(released + pool.release_quietly(wanted.saturating_sub(released))?)
+            self.visit_each(Context::try_visit, |pool| {
+                pool.release_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
             })
-        })
+        })?;
+        Ok(released)
     }
 
     /// Waits for every pending free.
@@ -204,15 +206,15 @@ impl Donors {
         let mut awaited: Vec<Arc<Context>> = self.0.iter().flat_map(|pool| pool.awaited()).collect();
         awaited.sort_by_key(Arc::as_ptr);
         awaited.dedup_by_key(|context| Arc::as_ptr(context));
-        awaited.iter().try_for_each(|context| context.visit().map_or(Ok(()), |_visit| context.wait()))?;
-        self.visit_each(|pool| pool.settle())?;
+        awaited.iter().try_for_each(|context| context.wait_unless_ended())?;
+        self.visit_each(Context::visit, |pool| pool.settle())?;
         self.collect()
     }
 
     /// What fails here is left to the later rungs.
     pub fn make_room_quietly(&self, wanted: usize) -> usize {
         let mut released = 0;
-        let _ = self.visit_each(|pool| {
+        let _ = self.visit_each(Context::try_visit, |pool| {
             pool.make_room_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
         });
         released
@@ -220,15 +222,23 @@ impl Donors {
 
     fn release(&self, wanted: usize, victims: Victims) -> Result<usize> {
         let mut released = 0;
-        self.visit_each(|pool| {
+        self.visit_each(Context::visit, |pool| {
             pool.release(wanted.saturating_sub(released), victims).map(|bytes| released += bytes)
         })?;
+        // Mapped memory outlives its context.
+        if self.0.iter().any(|pool| pool.context().is_some_and(|context| context.is_known_ended())) {
+            lifecycle::finish_retiring();
+        }
         Ok(released)
     }
 
-    /// Leaves out the pools of a context that another thread is ending.
-    fn visit_each(&self, mut work: impl FnMut(&dyn Pool) -> Result<()>) -> Result<()> {
-        self.0.iter().try_for_each(|pool| match pool.context().map(|context| context.visit()) {
+    /// Leaves out the pools of a context that cannot be visited.
+    fn visit_each(
+        &self,
+        visit: impl Fn(&Context) -> Option<Visit<'_>>,
+        mut work: impl FnMut(&dyn Pool) -> Result<()>,
+    ) -> Result<()> {
+        self.0.iter().try_for_each(|pool| match pool.context().map(|context| visit(context)) {
             Some(None) => Ok(()),
             _visit => work(&**pool),
         })

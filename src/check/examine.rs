@@ -53,6 +53,15 @@ pub(super) fn is_intact(record: &Record) -> bool {
         .is_some_and(|pool| matches!(context.has_ended(), Ok(false)) && pool.is_intact(start))
 }
 
+/// Works on a block whose context need not be the caller's, unless the memory is gone.
+pub(super) fn if_intact<'a>(record: &'a Record, work: impl FnOnce(&Painter<'a>) -> Result<()>) -> Result<()> {
+    match record.context.as_ref().map(|context| context.visit()) {
+        Some(None) => Ok(()),
+        _visit if is_intact(record) => Painter::with(record, None, work),
+        _ => Ok(()),
+    }
+}
+
 /// Waits for the work that a free is ordered after, then checks the guards, and poisons the block if asked to.
 pub(super) fn examine(record: &Record, stream: Option<Stream>, poison: bool) -> Result<()> {
     match (&record.context, stream) {
@@ -106,10 +115,7 @@ pub fn release_oversized() {
 }
 
 fn check(block: &Quarantined) -> Result<()> {
-    if !is_intact(&block.record) {
-        return Ok(());
-    }
-    Painter::with(&block.record, None, |painter| {
+    if_intact(&block.record, |painter| {
         painter.check_poison(&block.freed_at)?;
         painter.check_guards()
     })
@@ -135,6 +141,7 @@ fn release(block: Quarantined) {
 }
 
 fn recycle(block: &Quarantined) {
+    let _visit = block.record.context.as_ref().map(|context| context.visit());
     let _ = registry::recycle(block.record.whole.start, block.record.kind);
     unhide_quarantined(block);
 }

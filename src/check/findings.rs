@@ -1,6 +1,6 @@
 //! What tracking can tell the user.
 
-use super::examine::{check_all_quarantined, is_intact};
+use super::examine::{check_all_quarantined, if_intact};
 use super::patterns::{self, Painter};
 use super::settings::{are_fixed, checks, report_bug};
 use super::site::Origin;
@@ -56,16 +56,14 @@ pub fn print_blocks() -> Result<()> {
 /// Checks every guard and every quarantined block.
 pub fn check() -> Result<()> {
     let records = blocks()?;
-    registry::all().iter().try_for_each(|pools| pools.context.wait())?;
+    registry::all().iter().try_for_each(|pools| pools.context.wait_unless_ended())?;
     for listed in records.iter().filter(|record| record.whole != record.span) {
         // Naming the site takes the loader's lock, so it comes first.
         listed.origin.site().ok_or_else(heap::shortage)?;
         // Another thread may have freed the block since, and must not while it is read.
         let _no_frees = Locked::new(|| READING.write());
-        if let Some(record) =
-            tracker::get(listed.span.start).filter(|record| record.painted && is_intact(record))
-        {
-            Painter::with(&record, None, Painter::check_guards)?;
+        if let Some(record) = tracker::get(listed.span.start).filter(|record| record.painted) {
+            if_intact(&record, Painter::check_guards)?;
         }
     }
     check_all_quarantined()?;

@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::graph::{Graph, Inbox};
-use super::visits::{Visit, Visits};
+use super::visits::{Closed, Visit, Visits};
 use super::wait::{Ticket, Waits};
 use super::{captures, streams};
 use crate::driver::{
@@ -150,14 +150,33 @@ impl Context {
         self.account.capacity().saturating_sub(free + self.account.held())
     }
 
-    /// For work in a context that need not be the caller's. `None` if it has ended, or is about to.
+    /// For work in a context that need not be the caller's. It waits for a call that may end the context to return, and
+    /// is `None` if the context has ended. Hold no pool's lock.
     pub fn visit(&self) -> Option<Visit<'_>> {
-        self.visits.begin().filter(|_| !self.is_known_ended())
+        self.visit_at_once().or_else(|| self.visits.begin()).filter(|_| !self.is_known_ended())
     }
 
-    /// Notes that a call which may end the context is about to be made, or that the context has survived it.
-    pub fn set_ending(&self, is_ending: bool) {
-        if is_ending { self.visits.close() } else { self.visits.reopen() }
+    /// As `visit`, but `None` where that would wait.
+    pub fn try_visit(&self) -> Option<Visit<'_>> {
+        self.visit_at_once().filter(|_| !self.is_known_ended())
+    }
+
+    fn visit_at_once(&self) -> Option<Visit<'_>> {
+        let is_current = || self.driver.current_context().ok() == Some(Some(self.handle));
+        self.visits.try_begin().or_else(|| is_current().then_some(Visit::INVITED))
+    }
+
+    /// Keeps visitors out during a call that may end the context. Ask `has_ended` before letting them in again.
+    pub fn close(&self, patience: Option<Duration>) -> Option<Closed<'_>> {
+        self.visits.close(patience)
+    }
+
+    /// As `wait`, for a context that need not be the caller's.
+    pub fn wait_unless_ended(&self) -> Result<()> {
+        match self.visit() {
+            Some(_visit) if !self.has_ended()? => self.wait(),
+            _ => Ok(()),
+        }
     }
 
     /// An address that stays allocated for as long as the context lives.

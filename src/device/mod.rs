@@ -21,4 +21,5 @@ pub use context::{Context, Entered};
 pub use counters::{Counters, CountersWriter};
 pub use graph::{Graph, Inbox};
 pub use ledger::Statistics;
+pub use visits::Visit;
 pub use wait::Ticket;

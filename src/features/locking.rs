@@ -45,7 +45,7 @@ pub fn unlock(address: Address) -> Result<()> {
         return Ok(());
     };
     let State::Freed(freed_in) = &lock.state else { return Ok(()) };
-    let wait = |context: &Arc<Context>| if context.has_ended()? { Ok(()) } else { context.wait() };
-    let freed = freed_in.as_ref().map_or(Ok(()), wait).and_then(|()| alloc::free_plain(address, lock.family));
+    let waited = freed_in.as_deref().map_or(Ok(()), Context::wait_unless_ended);
+    let freed = waited.and_then(|()| alloc::free_plain(address, lock.family));
     freed.inspect_err(|_| locks::insert(address, lock))
 }

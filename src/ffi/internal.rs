@@ -11,14 +11,15 @@ use crate::error::{Error, Result, has_panicked};
 use crate::features::{mapped, shims};
 use crate::log::warn;
 use crate::os::preload;
-use crate::pool::{Family, registry};
+use crate::pool::Family;
 use crate::share::ipc::{self, Export};
 use crate::share::peers;
 use crate::units::Address;
 use cudarc::driver::sys::CUresult;
 use gpumem_link::mapped::{Attribute, IpcHandle, MappedTable};
-use gpumem_link::{Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled};
+use gpumem_link::{Ending, Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled};
 use std::ffi::{CStr, c_char, c_void};
+use std::time::Duration;
 
 static TABLE: Table = Table {
     allocate,
@@ -33,7 +34,7 @@ static TABLE: Table = Table {
     note_many_streams,
     note_mark,
     peer_enabled,
-    set_ending,
+    end_context,
     context_ended,
     count_unpooled,
     note_failure,
@@ -163,10 +164,17 @@ unsafe extern "C" fn peer_enabled(context: *mut c_void) {
     });
 }
 
-unsafe extern "C" fn set_ending(context: *mut c_void, is_ending: bool) {
-    // SAFETY: the handle is only compared.
-    let handle = unsafe { ContextHandle::from_raw(context as usize) };
-    attempt(|| Ok(registry::of_context(handle).map(|pools| pools.context.set_ending(is_ending))));
+unsafe extern "C" fn end_context(ending: Ending, call: unsafe extern "C" fn(*mut c_void), data: *mut c_void) {
+    /// Most releases end nothing, so none may hang behind a visitor that waits for a kernel.
+    const RELEASE_PATIENCE: Duration = Duration::from_secs(1);
+    let context = attempt(|| Ok(lifecycle::context_of(ending))).flatten();
+    let patience = matches!(ending, Ending::Release(_)).then_some(RELEASE_PATIENCE);
+    let _closed = context.as_ref().map(|context| context.close(patience));
+    // SAFETY: the shim vouches for the function and its data.
+    unsafe { call(data) };
+    if let Some(context) = &context {
+        attempt(|| context.has_ended());
+    }
 }
 
 extern "C" fn context_ended() {

@@ -26,6 +26,7 @@ impl Marker {
 
     pub fn is_passed(&self) -> Result<bool> {
         // The event of a context that has ended is a dangling handle.
+        let Some(_visit) = self.context.try_visit() else { return Ok(self.context.is_known_ended()) };
         Ok(self.context.has_ended()? || self.context.driver.is_event_done(self.event())?)
     }
 

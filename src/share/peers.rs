@@ -59,7 +59,10 @@ fn open_arenas(backend: &Backend, owner: DeviceId, user: DeviceId) -> Result<()>
     // Listed first, so that an arena that grows meanwhile opens its new memory itself.
     backend.account(owner)?.add_peer(user);
     for pools in registry::all() {
-        if pools.context.device == owner && !pools.context.has_ended()? {
+        if pools.context.device == owner
+            && let Some(_visit) = pools.context.visit()
+            && !pools.context.has_ended()?
+        {
             pools.arena.open_to(user)?;
             pools.spill.open_to(user)?;
         }

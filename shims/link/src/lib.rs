@@ -17,7 +17,7 @@ pub use load::{Cached, Library};
 use std::ffi::{CStr, c_char, c_void};
 
 /// Changes with every change of [`Table`]. The library refuses a shim of another version.
-pub const TABLE_VERSION: u32 = 6;
+pub const TABLE_VERSION: u32 = 7;
 
 /// `const Table *gpumem_internal_table(uint32_t version)`, which gives NULL for a version that it does not have.
 pub const TABLE_SYMBOL: &CStr = c"gpumem_internal_table";
@@ -135,6 +135,18 @@ impl Unpooled {
     }
 }
 
+/// A call that may end a context.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, u32)]
+pub enum Ending {
+    /// `cuCtxDestroy` of this handle.
+    Destroy(usize),
+    /// `cuDevicePrimaryCtxReset` of this device.
+    Reset(i32),
+    /// `cuDevicePrimaryCtxRelease` of this device, which ends the context only if it is the last.
+    Release(i32),
+}
+
 /// The library's services. None panics, and after a failure `gpumem_last_error` has the cause.
 #[repr(C)]
 pub struct Table {
@@ -169,11 +181,12 @@ pub struct Table {
     /// # Safety
     /// The context must be valid for the call.
     pub peer_enabled: unsafe extern "C" fn(context: *mut c_void),
-    /// The program is about to destroy or reset a context, or has tried to. No thread visits it in between.
+    /// Runs `call`, which may end a context, once, and keeps the library's calls on other threads out of that context
+    /// meanwhile. Afterwards the handle may be another context's, so this is one call and not a pair.
     ///
     /// # Safety
-    /// The handle is what the program gave the driver.
-    pub set_ending: unsafe extern "C" fn(context: *mut c_void, is_ending: bool),
+    /// `call` can be called with `data`.
+    pub end_context: unsafe extern "C" fn(Ending, call: unsafe extern "C" fn(*mut c_void), data: *mut c_void),
     /// A context may have ended.
     pub context_ended: extern "C" fn(),
     /// The driver has served a request of the program's.

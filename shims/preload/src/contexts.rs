@@ -4,8 +4,8 @@ use crate::abi::{Code, Handle, SUCCESS};
 use crate::captures;
 use crate::gates::GATES;
 use crate::retry::with_retry;
-use gpumem_link::Library;
-use std::ffi::{c_int, c_uint};
+use gpumem_link::{Ending, Library};
+use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
 
 /// Makes a call that may destroy `context`. The library would notice by itself in time,
@@ -18,14 +18,17 @@ fn end(context: Handle, call: impl FnOnce() -> Code, is_destroyed: impl FnOnce(C
     code
 }
 
-/// Keeps the library's calls on other threads out of `context` during a call that is sure to end it, if it succeeds.
-fn undisturbed(context: Handle, call: impl FnOnce() -> Code) -> Code {
+/// Keeps the library's calls on other threads out of the context during `call`.
+fn undisturbed(ending: Ending, call: impl Fn() -> Code) -> Code {
+    unsafe extern "C" fn run(work: *mut c_void) {
+        // SAFETY: it is the closure below, which outlives this call.
+        unsafe { (*work.cast::<&mut dyn FnMut()>())() }
+    }
     let Some(table) = Library::table() else { return call() };
-    // SAFETY: the handle is the program's.
-    let set_ending = |is_ending| unsafe { (table.set_ending)(context, is_ending) };
-    set_ending(true);
-    let code = call();
-    set_ending(false);
+    let mut code = SUCCESS;
+    let mut work: &mut dyn FnMut() = &mut || code = call();
+    // SAFETY: `run` takes a pointer of this type.
+    unsafe { (table.end_context)(ending, run, (&raw mut work).cast()) };
     code
 }
 
@@ -53,13 +56,10 @@ fn primary_context(device: c_int) -> Handle {
     context
 }
 
-fn end_primary(device: c_int, call: impl FnOnce() -> Code) -> Code {
+fn end_primary(ending: fn(c_int) -> Ending, device: c_int, call: impl Fn() -> Code) -> Code {
     let context = if captures::any_open() { primary_context(device) } else { null_mut() };
-    end(context, call, |code| code == SUCCESS && primary_is_active(device) == Some(false))
-}
-
-fn reset_primary(device: c_int, call: impl FnOnce() -> Code) -> Code {
-    undisturbed(primary_context(device), || end_primary(device, call))
+    let is_destroyed = |code| code == SUCCESS && primary_is_active(device) == Some(false);
+    end(context, || undisturbed(ending(device), call), is_destroyed)
 }
 
 hooks! {
@@ -71,10 +71,11 @@ hooks! {
         code
     };
     4000 fn cuCtxDestroy_v2(context: Handle) |real| {
-        undisturbed(context, || end(context, || real(context), |code| code == SUCCESS))
+        let destroy = || undisturbed(Ending::Destroy(context as usize), || real(context));
+        end(context, destroy, |code| code == SUCCESS)
     };
-    11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset_primary(device, || real(device));
-    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| reset_primary(device, || real(device));
-    11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| end_primary(device, || real(device));
-    7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| end_primary(device, || real(device));
+    11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| end_primary(Ending::Reset, device, || real(device));
+    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| end_primary(Ending::Reset, device, || real(device));
+    11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| end_primary(Ending::Release, device, || real(device));
+    7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| end_primary(Ending::Release, device, || real(device));
 }
