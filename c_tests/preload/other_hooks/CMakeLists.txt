@@ -5,6 +5,8 @@ add_compile_definitions(_GNU_SOURCE)
 add_link_options(LINKER:-Bsymbolic,--no-as-needed)
 add_library(quota MODULE quota.c)
 add_library(handle_cache SHARED handle_cache.c)
+add_library(old_style_handle_cache MODULE handle_cache.c)
+target_link_options(old_style_handle_cache PRIVATE LINKER:--hash-style=sysv)
 add_library(patcher MODULE patcher.c)
 
 add_executable(under_quota under_quota.c allocator.c)
@@ -16,7 +18,7 @@ target_link_options(makes_room PRIVATE -no-pie)
 target_link_libraries(makes_room PRIVATE gpumem::gpumem)
 target_link_libraries(under_quota PRIVATE gpumem::gpumem)
 target_link_libraries(sends_blocks PRIVATE handle_cache gpumem::magma gpumem::gpumem)
-foreach(target quota handle_cache patcher under_quota sends_blocks makes_room)
+foreach(target quota handle_cache old_style_handle_cache patcher under_quota sends_blocks makes_room)
   target_link_libraries(${target} PRIVATE linked_driver Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
 
@@ -59,6 +61,12 @@ endforeach()
 add_loading_test(after_a_64-bit_wrapper/linked PRINTS pooled ${fresh}
   COMMAND ${wrapper_first} WRAPPER_CALLS=64-bit $<TARGET_FILE:sends_blocks> linked)
 
+add_executable(loads_wrapper_late loads_wrapper_late.c)
+target_include_directories(loads_wrapper_late PRIVATE $<TARGET_PROPERTY:linked_driver,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(loads_wrapper_late PRIVATE ${CMAKE_DL_LIBS})
+add_loading_test(before_a_late_wrapper PRINTS ${fresh}
+  COMMAND WRAPPER_CALLS=64-bit $<TARGET_FILE:loads_wrapper_late> $<TARGET_FILE:handle_cache>)
+
 set(program $<TARGET_FILE:makes_room>)
 set(wrapper $<TARGET_FILE:handle_cache>)
 add_loading_test(making_room/preloaded PRINTS "without a wait" COMMAND ${program} linked)
@@ -67,6 +75,8 @@ add_loading_test(making_room/preloaded_before_a_wrapper PRINTS "without a wait"
   COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${preload}:${wrapper} ${program} runtime)
 add_loading_test(making_room/library_after_a_wrapper PRINTS "by cuMemFree"
   COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${wrapper} ${program} library)
+add_loading_test(making_room/library_after_an_old_style_wrapper PRINTS "by cuMemFree"
+  COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=$<TARGET_FILE:old_style_handle_cache> ${program} library)
 
 set(patcher $<TARGET_FILE:patcher>)
 set(patched "patching the driver's own code" "1 of 10 reached the driver")

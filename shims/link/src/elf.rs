@@ -3,6 +3,7 @@
 use libc::Elf64_Sym;
 use std::ffi::{CStr, c_char, c_void};
 
+const DT_HASH: i64 = 4;
 const DT_STRTAB: i64 = 5;
 const DT_SYMTAB: i64 = 6;
 const DT_STRSZ: i64 = 10;
@@ -116,7 +117,17 @@ impl Object {
 
     /// The object's own function of this name, in any version.
     pub fn function(self, name: &CStr) -> Option<*mut c_void> {
-        let (words, symbols) = (self.table::<u32>(DT_GNU_HASH)?, self.table::<Elf64_Sym>(DT_SYMTAB)?);
+        let symbols = self.table::<Elf64_Sym>(DT_SYMTAB)?;
+        let if_named = |symbol: &Elf64_Sym| {
+            (symbol.st_shndx != 0 && self.name_at(symbol.st_name as usize) == Some(name))
+                .then(|| (self.map().base + symbol.st_value as usize) as *mut c_void)
+        };
+        let Some(words) = self.table::<u32>(DT_GNU_HASH) else {
+            // SAFETY: the second word of the older kind of hash table is the number of symbols.
+            let all =
+                unsafe { std::slice::from_raw_parts(symbols, *self.table::<u32>(DT_HASH)?.add(1) as usize) };
+            return all.iter().find_map(if_named);
+        };
         let hash = name
             .to_bytes()
             .iter()
@@ -128,9 +139,8 @@ impl Object {
             let (bucket_count, first_hashed, buckets) = (word(0), word(1), 4 + 2 * word(2));
             let mut index = word(buckets + hash as usize % bucket_count);
             while index >= first_hashed {
-                let symbol = &*symbols.add(index);
-                if symbol.st_shndx != 0 && self.name_at(symbol.st_name as usize) == Some(name) {
-                    return Some((self.map().base + symbol.st_value as usize) as *mut c_void);
+                if let Some(function) = if_named(&*symbols.add(index)) {
+                    return Some(function);
                 }
                 if word(buckets + bucket_count + index - first_hashed) % 2 == 1 {
                     break;

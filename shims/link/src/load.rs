@@ -30,8 +30,13 @@ impl Cached {
             return Some(known);
         }
         let found = NonNull::new(find())?;
-        self.0.store(found.as_ptr(), Ordering::Release);
+        self.set(found);
         Some(found)
+    }
+
+    /// Replaces the address.
+    pub fn set(&self, address: NonNull<c_void>) {
+        self.0.store(address.as_ptr(), Ordering::Release);
     }
 }
 

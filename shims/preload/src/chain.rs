@@ -20,6 +20,8 @@ use gpumem_link::{Cached, REAL_DLSYM_SYMBOL};
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::ptr::{NonNull, null_mut};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
 
 pub type Function = NonNull<c_void>;
 
@@ -63,12 +65,14 @@ pub struct Chain {
     in_driver: Cached,
     next: Cached,
     first: Cached,
+    has_linked_caller: AtomicBool,
 }
 
 impl Chain {
     pub const fn new(symbol: &'static CStr) -> Self {
         let (looked_up, by_name, in_driver) = (Cached::new(), Cached::new(), Cached::new());
-        Self { symbol, looked_up, by_name, in_driver, next: Cached::new(), first: Cached::new() }
+        let (next, first) = (Cached::new(), Cached::new());
+        Self { symbol, looked_up, by_name, in_driver, next, first, has_linked_caller: AtomicBool::new(false) }
     }
 
     /// The driver's own function. `None` if it has none, or the program has not loaded it.
@@ -88,7 +92,27 @@ impl Chain {
 
     /// Where a hook that was reached this way goes on to.
     #[inline]
-    pub fn after(&self, entry: Entry) -> Option<Function> {
+    pub fn after_hook(&self, entry: Entry) -> Option<Function> {
+        if matches!(entry, Entry::Linked) && !self.has_linked_caller.load(Acquire) {
+            self.note_linked_caller();
+        }
+        self.after(entry)
+    }
+
+    /// The first linked caller may have brought a wrapper along, long after the library had its real calls looked up.
+    #[cold]
+    fn note_linked_caller(&self) {
+        // A wrapper's call may be under a pool's lock.
+        if !self.is_called_by_wrapper() {
+            if let Some(next) = NonNull::new(next_wrapper(self.symbol)) {
+                self.next.set(next);
+            }
+            self.has_linked_caller.store(true, Release);
+        }
+    }
+
+    #[inline]
+    fn after(&self, entry: Entry) -> Option<Function> {
         let wrapper = match entry {
             Entry::Linked => self.wrapper(&self.next, next_wrapper),
             Entry::LookedUp => None,

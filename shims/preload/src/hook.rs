@@ -69,7 +69,7 @@ macro_rules! hooks {
             use super::*;
             $(#[inline]
             pub unsafe fn $name(entry: $crate::chain::Entry, $($argument: $type),*) -> $crate::abi::Code {
-                let Some(function) = chains::$name.after(entry) else { return $crate::abi::NOT_INITIALIZED };
+                let Some(function) = chains::$name.after_hook(entry) else { return $crate::abi::NOT_INITIALIZED };
                 // SAFETY: the signature is the driver's, and the caller has met the driver's conditions.
                 unsafe {
                     let $real = typed!(function, $($type),*);
