@@ -126,7 +126,7 @@ static void try_green_identity(const place *primary, green_context green) {
 
 void try_green_contexts(void) {
   place primary = enter("the primary", current_context());
-  green_context greens[2] = {green_context_create(), green_context_create()};
+  green_context greens[2] = {green_context_create(0), green_context_create(0)};
   place green = enter("a green", greens[0].context), sibling = enter("another green", greens[1].context);
   try_green_identity(&primary, greens[0]);
   try_queries_across(&green, &primary);

@@ -5,8 +5,9 @@
 
 #include "way.h"
 
-typedef enum { BY_DESTROY, BY_RESET, BY_LAST_RELEASE } ending;
-static const char *const ENDING_NAMES[] = {"destroy", "reset", "last release"};
+/* The first two are for a context of the thread's own, and the others for a primary context. */
+typedef enum { BY_DESTROY, BY_DETACH, BY_RESET, BY_LAST_RELEASE, BY_LAST_GREEN, ENDINGS } ending;
+static const char *const ENDING_NAMES[] = {"destroy", "detach", "reset", "last release", "last green context"};
 
 /* The thread that makes a context, and ends it when it is told to. The case's own context is device 0's primary one. */
 static struct {
@@ -19,18 +20,25 @@ static struct {
 
 static void *own_a_context(void *unused) {
   CUcontext context;
-  if (owner.how == BY_DESTROY) {
+  green_context green = {0};
+  if (owner.how <= BY_DETACH) {
     CU(cuCtxCreate_v2(&context, 0, owner.device));
   } else {
     CU(cuDevicePrimaryCtxRetain(&context, owner.device));
     CU(cuCtxSetCurrent(context));
+  }
+  if (owner.how == BY_LAST_GREEN) {
+    green = green_context_create(owner.device);
+    CU(cuDevicePrimaryCtxRelease_v2(owner.device));
   }
   owner.use();
   owner.is_ready = true;
   while (!owner.may_end) usleep(50);
   if (owner.how == BY_DESTROY) CU(cuCtxDestroy_v2(context));
   if (owner.how == BY_RESET) CU(cuDevicePrimaryCtxReset_v2(owner.device));
-  if (owner.how != BY_DESTROY) CU(cuDevicePrimaryCtxRelease_v2(owner.device));
+  if (owner.how == BY_RESET || owner.how == BY_LAST_RELEASE) CU(cuDevicePrimaryCtxRelease_v2(owner.device));
+  if (owner.how == BY_DETACH) CU(cuCtxDetach(context));
+  if (owner.how == BY_LAST_GREEN) CU(cuGreenCtxDestroy(green.handle));
   owner.has_ended = true;
   return unused;
 }
@@ -49,11 +57,15 @@ static gate *last_kernel;
 static void stall(void) { last_kernel = gate_close(stream_create()); }
 
 /* Returns while the owner is in the driver's call. */
-static void begin_slow_end(ending how, int device, void (*use)(void)) {
+static void begin_end(ending how, int device, void (*use)(void)) {
   trying("a %s", ENDING_NAMES[how]);
   start_owner(how, device, use);
   owner.may_end = true;
   CHECK_EVENTUALLY(sim.cusim_blocked_threads() > 0);
+}
+
+static void begin_slow_end(ending how, int device, void (*use)(void)) {
+  begin_end(how, device, use);
   gate_open_soon(last_kernel);
 }
 
@@ -86,15 +98,43 @@ static void use_pools_and_stall(void) {
   stall();
 }
 
+static void check_pinned_free_waits(ending how, void (*use)(void)) {
+  warm_up(WAY.pinned, MIB);
+  CUdeviceptr block = block_of(WAY.pinned, MIB);
+  begin_slow_end(how, 1, use);
+  free_block(WAY.pinned, block);
+  CHECK(last_kernel->open);
+  finish_slow_end();
+}
+
 CASE(a_pinned_free_waits_for_the_kernels_of_an_ending_context, ON_SIM) {
-  for (ending how = BY_DESTROY; how <= BY_LAST_RELEASE; how++) {
-    warm_up(WAY.pinned, MIB);
-    CUdeviceptr block = block_of(WAY.pinned, MIB);
-    begin_slow_end(how, 1, use_pools_and_stall);
-    free_block(WAY.pinned, block);
-    CHECK(last_kernel->open);
-    finish_slow_end();
-  }
+  for (ending how = BY_DESTROY; how < ENDINGS; how++) check_pinned_free_waits(how, use_pools_and_stall);
+}
+
+CASE(also_for_a_primary_context_without_pools, ON_SIM) {
+  for (ending how = BY_RESET; how < ENDINGS; how++) check_pinned_free_waits(how, stall);
+}
+
+CASE(an_allocation_does_not_wait_to_check_its_quarantined_block, ON_SIM | COLD) {
+  setenv("GPUMEM_DEBUG", "poison", 1);
+  platform_start();
+  begin_end(BY_DESTROY, 1, use_pools_and_stall);
+  device_block(MIB);
+  gate_open(last_kernel);
+  thread_join(owner.thread);
+}
+
+static void use_a_tiny_block_and_stall(void) {
+  warm_up(WAY.device, 512);
+  stall();
+}
+
+CASE(nor_does_a_shortage_wait_for_a_context_that_has_nothing_to_give, ON_SIM) {
+  CUdeviceptr block;
+  begin_end(BY_DESTROY, 1, use_a_tiny_block_and_stall);
+  CHECK_THAT(cu.cuMemAllocAsync(&block, 2 * card_bytes(), NULL), ==, CUDA_ERROR_OUT_OF_MEMORY);
+  gate_open(last_kernel);
+  thread_join(owner.thread);
 }
 
 static void begin_another_end(void) { begin_slow_end(BY_DESTROY, 1, use_pools_and_stall); }
@@ -109,6 +149,56 @@ CASE(a_destroy_that_returns_late_leaves_the_next_owner_of_its_handle_alone, ON_S
   CU(cuCtxDestroy_v2(first));
   free_block(WAY.pinned, block);
   finish_slow_end();
+}
+
+/* ---- While the ending thread has lost the CPU ---- */
+
+static atomic_bool is_paused, may_go_on;
+
+static void pause_until_told(void) {
+  is_paused = true;
+  while (!may_go_on) usleep(50);
+}
+
+static void pause_a_while(void) {
+  is_paused = true;
+  sleep_ms(40);
+}
+
+static void leave_much_idle_and_pause_at_an_unmap(void) {
+  warm_up(WAY.device, card_bytes() / 5);
+  sim.cusim_after_call("cuMemUnmap", 1, pause_a_while);
+}
+
+CASE(mapped_memory_can_be_allocated_while_it_is_being_unmapped, ON_SIM | COLD) {
+  setenv("GPUMEM_POOL", "arena", 1);
+  platform_start();
+  warm_up(WAY.device, MIB);
+  start_owner(BY_DESTROY, 0, leave_much_idle_and_pause_at_an_unmap);
+  owner.may_end = true;
+  CHECK_EVENTUALLY(is_paused);
+  device_block(card_bytes() / 10 * 9);
+  thread_join(owner.thread);
+}
+
+static void *retain_and_release(void *unused) {
+  CUcontext context;
+  CU(cuDevicePrimaryCtxRetain(&context, 0));
+  sim.cusim_after_call("cuDevicePrimaryCtxRelease_v2", 1, pause_until_told);
+  CU(cuDevicePrimaryCtxRelease_v2(0));
+  return unused;
+}
+
+CASE(a_release_that_ends_nothing_makes_no_allocation_wait, ON_SIM) {
+  CUcontext own;
+  leave_much_idle_and_stall();
+  CU(cuCtxCreate_v2(&own, 0, 0));
+  pthread_t releaser = thread_start(retain_and_release, NULL);
+  CHECK_EVENTUALLY(is_paused);
+  device_block(card_bytes() / 10 * 9);
+  may_go_on = true;
+  thread_join(releaser);
+  gate_open(last_kernel);
 }
 
 /* ---- After each driver call in turn ---- */
@@ -144,7 +234,7 @@ static void end_after_each_call_of(void (*work)(void), ending how, int device) {
 
 static void end_in_every_way_during(void (*work)(void)) {
   end_after_each_call_of(work, BY_DESTROY, 0);
-  for (ending how = BY_DESTROY; how <= BY_LAST_RELEASE; how++) end_after_each_call_of(work, how, 1);
+  for (ending how = BY_DESTROY; how < ENDINGS; how++) end_after_each_call_of(work, how, 1);
 }
 
 static void run_out(void) {
@@ -174,6 +264,23 @@ CASE(also_with_the_arena, ON_SIM | COLD) { end_during_each_kind_of_call("GPUMEM_
 CASE(also_with_blocks_in_quarantine, ON_SIM | COLD) {
   idle_bytes = KIB; /* Every byte is poisoned and read. */
   end_during_each_kind_of_call("GPUMEM_DEBUG", "poison");
+}
+
+static void do_nothing(void) {}
+
+CASE(a_pinned_free_does_not_restart_a_context_that_has_been_reset, ON_SIM) {
+  CUdeviceptr block = block_of(WAY.pinned, MIB);
+  CUcontext kept;
+  unsigned flags;
+  int is_active;
+  CU(cuDevicePrimaryCtxRetain(&kept, 1));
+  start_owner(BY_RESET, 1, do_nothing);
+  sim.cusim_after_call("cuDevicePrimaryCtxGetState", 1, let_owner_end);
+  free_block(WAY.pinned, block);
+  CHECK(owner.may_end);
+  thread_join(owner.thread);
+  CU(cuDevicePrimaryCtxGetState(1, &flags, &is_active));
+  CHECK(!is_active);
 }
 
 static pid_t start_neighbour(void) {

@@ -42,7 +42,7 @@ static void check_handing_on(const memory_kind *kind, const place *user, const p
 }
 
 static void blocks_pass_between_contexts(void) {
-  green_context greens[] = {green_context_create(), green_context_create()};
+  green_context greens[] = {green_context_create(0), green_context_create(0)};
   place places[3] = {enter(current_context())};
   for (int i = 0; i < 2; i++) places[i + 1] = enter(greens[i].context);
   static const int TRIPS[][3] = {{1, 1, 1}, {1, 0, 0}, {0, 1, 1}, {1, 1, 0}, {0, 0, 1}, {1, 1, 2}, {1, 2, 2}};
@@ -66,7 +66,7 @@ static void blocks_outlive_a_green_context(void) {
   CUcontext primary = current_context();
   for (int round = 0; round < 2; round++) {
     FOR_KINDS(kind) {
-      green_context green = green_context_create();
+      green_context green = green_context_create(0);
       place there = enter(green.context);
       CUdeviceptr kept = block_of(kind, BYTES);
       launch_fill(there.stream, (void *)kept, BYTES, OLD_PATTERN);

@@ -15,15 +15,15 @@ bool driver_load(void) {
   return true;
 }
 
-green_context green_context_create(void) {
+green_context green_context_create(int device) {
   CUdevResource whole, share;
   CUdevResourceDesc description;
   unsigned shares = 1;
   green_context green;
-  CU(cuDeviceGetDevResource(0, &whole, CU_DEV_RESOURCE_TYPE_SM));
+  CU(cuDeviceGetDevResource(device, &whole, CU_DEV_RESOURCE_TYPE_SM));
   CU(cuDevSmResourceSplitByCount(&share, &shares, &whole, NULL, 0, 16));
   CU(cuDevResourceGenerateDesc(&description, &share, 1));
-  CU(cuGreenCtxCreate(&green.handle, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
+  CU(cuGreenCtxCreate(&green.handle, description, device, CU_GREEN_CTX_DEFAULT_STREAM));
   CU(cuCtxFromGreenCtx(&green.context, green.handle));
   return green;
 }

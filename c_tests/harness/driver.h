@@ -22,7 +22,7 @@
   X(cuMemsetD8_v2) X(cuMemsetD8Async) X(cuMemcpyAsync) X(cuCtxRecordEvent) X(cuEventSynchronize)            \
   X(cuDeviceGetDevResource) X(cuDevSmResourceSplitByCount) X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) \
   X(cuGreenCtxDestroy) X(cuCtxFromGreenCtx) X(cuGreenCtxStreamCreate) X(cuStreamGetGreenCtx)               \
-  X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess)
+  X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess) X(cuCtxDetach) X(cuDevicePrimaryCtxGetState)
 
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \
@@ -44,8 +44,8 @@ typedef struct {
   CUgreenCtx handle;
   CUcontext context;
 } green_context;
-/* On a few of device 0's multiprocessors. It is not made current. */
-green_context green_context_create(void);
+/* On a few of the device's multiprocessors. It is not made current. */
+green_context green_context_create(int device);
 
 CUcontext current_context(void);
 bool stream_is_busy(CUstream stream);

@@ -163,7 +163,8 @@ fn add_on_full_device(backend: &'static Backend, handle: ContextHandle) -> Resul
 fn open(backend: &Backend, handle: ContextHandle) -> Result<Context> {
     let _current = Entered::new(backend.driver, handle)?;
     let device = backend.driver.current_device()?;
-    Context::open(backend.driver, handle, device, Arc::clone(backend.account(device)?))
+    let account = Arc::clone(backend.account(device)?);
+    Context::open(backend.driver, handle, device, account, backend.primary_visits(device)?)
 }
 
 /// Starts the primary context that is current but has been reset, as the runtime's next call would.

@@ -4,7 +4,8 @@
 
 use super::hooks::{locks, manager};
 use crate::check::{self, tracker};
-use crate::device::{Backend, Context};
+use crate::device::{Backend, Context, Visits};
+use crate::driver::DeviceId;
 use crate::pool::{Pools, registry};
 use crate::share::mapped::{self, Recall};
 use crate::units::Address;
@@ -35,17 +36,27 @@ pub fn retire_ended() {
     living_pools();
 }
 
-/// As `retire_ended`, and waits for another thread that is halfway through it.
-pub(super) fn finish_retiring() {
-    retire_ended();
-    drop(exclusively());
+/// As `retire_ended`, and waits for another thread that is halfway through it: mapped memory outlives its context.
+pub fn finish_retiring() {
+    if Backend::started().is_some() {
+        retire_ended();
+        drop(exclusively());
+    }
+}
+
+/// The visits to the context that a call of the program's may end. A primary context has them even without pools.
+pub fn visits_of(ending: Ending) -> Option<Arc<Visits>> {
+    match ending {
+        Ending::Context(_) => context_of(ending).map(|context| Arc::clone(&context.visits)),
+        Ending::Primary(device) => Backend::started()?.primary_visits(DeviceId(device)).ok().cloned(),
+    }
 }
 
 /// The context that a call of the program's may end, if it has pools.
 pub fn context_of(ending: Ending) -> Option<Arc<Context>> {
     let is_named = |context: &Context| match ending {
-        Ending::Destroy(handle) => context.handle.to_raw() == handle,
-        Ending::Reset(device) | Ending::Release(device) => context.is_primary && context.device.0 == device,
+        Ending::Context(handle) => context.handle.to_raw() == handle,
+        Ending::Primary(device) => context.is_primary && context.device.0 == device,
     };
     registry::all().into_iter().map(|pools| Arc::clone(&pools.context)).find(|context| is_named(context))
 }

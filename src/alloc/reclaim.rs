@@ -2,7 +2,7 @@
 
 use super::lifecycle;
 use crate::check;
-use crate::device::{Account, Context, Visit};
+use crate::device::{Account, Context};
 use crate::driver::{Kind, Stream};
 use crate::error::Result;
 use crate::pool::{Fit, Lane, Pool, Victims, registry};
@@ -42,6 +42,14 @@ enum Rung {
     Pending,
     /// Wait again, and give up all idle memory.
     Everything,
+}
+
+/// Whether to wait for a context that another thread is ending.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Patience {
+    None,
+    /// If that can give the driver anything.
+    ForMemory,
 }
 
 /// What came of a rung.
@@ -174,7 +182,7 @@ impl Donors {
 
     /// Takes back the pending frees that are over. This does not wait.
     pub fn collect(&self) -> Result<()> {
-        self.visit_each(Context::try_visit, |pool| pool.collect())
+        self.visit_each(Patience::None, |pool| pool.collect())
     }
 
     /// Waits for every pending free, then gives up as many bytes as `wanted` says, and returns how many went.
@@ -192,14 +200,14 @@ impl Donors {
     pub fn release_quietly(&self, wanted: usize) -> Result<usize> {
         let mut released = 0;
         mapped::recalling_unmapped(Recall::Awaited, || {
-            self.visit_each(Context::try_visit, |pool| {
+            self.visit_each(Patience::None, |pool| {
                 pool.release_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
             })
         })?;
         Ok(released)
     }
 
-    /// Waits for every pending free.
+    /// Waits for every pending free, and for the contexts that are ending.
     pub fn drain(&self) -> Result<()> {
         mapped::recall();
         // A block can be freed on the stream of a context other than its own.
@@ -207,14 +215,15 @@ impl Donors {
         awaited.sort_by_key(Arc::as_ptr);
         awaited.dedup_by_key(|context| Arc::as_ptr(context));
         awaited.iter().try_for_each(|context| context.wait_unless_ended())?;
-        self.visit_each(Context::visit, |pool| pool.settle())?;
+        self.visit_each(Patience::ForMemory, |pool| pool.settle())?;
+        lifecycle::finish_retiring();
         self.collect()
     }
 
     /// What fails here is left to the later rungs.
     pub fn make_room_quietly(&self, wanted: usize) -> usize {
         let mut released = 0;
-        let _ = self.visit_each(Context::try_visit, |pool| {
+        let _ = self.visit_each(Patience::None, |pool| {
             pool.make_room_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
         });
         released
@@ -222,25 +231,23 @@ impl Donors {
 
     fn release(&self, wanted: usize, victims: Victims) -> Result<usize> {
         let mut released = 0;
-        self.visit_each(Context::visit, |pool| {
+        self.visit_each(Patience::ForMemory, |pool| {
             pool.release(wanted.saturating_sub(released), victims).map(|bytes| released += bytes)
         })?;
-        // Mapped memory outlives its context.
-        if self.0.iter().any(|pool| pool.context().is_some_and(|context| context.is_known_ended())) {
-            lifecycle::finish_retiring();
-        }
         Ok(released)
     }
 
     /// Leaves out the pools of a context that cannot be visited.
-    fn visit_each(
-        &self,
-        visit: impl Fn(&Context) -> Option<Visit<'_>>,
-        mut work: impl FnMut(&dyn Pool) -> Result<()>,
-    ) -> Result<()> {
-        self.0.iter().try_for_each(|pool| match pool.context().map(|context| visit(context)) {
-            Some(None) => Ok(()),
-            _visit => work(&**pool),
+    fn visit_each(&self, patience: Patience, mut work: impl FnMut(&dyn Pool) -> Result<()>) -> Result<()> {
+        self.0.iter().try_for_each(|pool| {
+            let is_worth_a_wait = || patience == Patience::ForMemory && pool.account().reclaimable() > 0;
+            match pool
+                .context()
+                .map(|context| if is_worth_a_wait() { context.visit() } else { context.try_visit() })
+            {
+                Some(None) => Ok(()),
+                _visit => work(&**pool),
+            }
         })
     }
 }

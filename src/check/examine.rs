@@ -123,7 +123,11 @@ fn check(block: &Quarantined) -> Result<()> {
 
 fn check_newest() {
     if let Some(block) = quarantine::take_unchecked() {
-        let _ = check(&block);
+        // An allocation waits for no context that is ending, and the block is checked again when it leaves.
+        match block.record.context.as_ref().map(|context| context.try_visit()) {
+            Some(None) => {}
+            _visit => _ = check(&block),
+        }
         put(Quarantined { checked: true, ..block });
     }
 }

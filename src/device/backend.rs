@@ -5,6 +5,7 @@
 use super::account::Account;
 use super::context::{Context, Entered};
 use super::reserve::Reserve;
+use super::visits::Visits;
 use super::wait::wait_once;
 use crate::config::options::{self, Options};
 use crate::config::{FreeMode, Gpu, PoolMode};
@@ -35,6 +36,8 @@ pub struct Backend {
     pub spilled: Arc<Account>,
     /// By ordinal. Each is made at its device's first use.
     devices: Vec<OnceCell<Arc<Account>>>,
+    /// By ordinal: the visits to each primary context, through all its lives.
+    primaries: Vec<Arc<Visits>>,
     /// Those that have pools, until they are seen to end.
     contexts: RwLock<Vec<Arc<Context>>>,
     /// The `fork::generation` that it started in.
@@ -99,17 +102,28 @@ impl Backend {
             pinned: Arc::new(Account::new(memory::usable_bytes(), options.pinned_caps())),
             spilled: Arc::new(Account::new(memory::usable_bytes(), options.spill_caps())),
             devices: (0..driver.device_count()).map(|_| OnceCell::new()).collect(),
+            primaries: (0..driver.device_count()).map(|_| Arc::default()).collect(),
             contexts: RwLock::default(),
             generation: fork::generation(),
         })
     }
 
+    fn index_of(&self, device: DeviceId) -> Result<usize> {
+        let count = self.devices.len();
+        let Some(index) = usize::try_from(device.0).ok().filter(|&index| index < count) else {
+            fail!(InvalidDevice, "there is no device {}: the ordinals go from 0 to {}", device.0, count - 1)
+        };
+        Ok(index)
+    }
+
+    /// Begin one before asking the driver for a primary context that need not be the caller's.
+    pub fn primary_visits(&self, device: DeviceId) -> Result<&Arc<Visits>> {
+        Ok(&self.primaries[self.index_of(device)?])
+    }
+
     /// The account of a device. This makes no context on it.
     pub fn account(&self, device: DeviceId) -> Result<&Arc<Account>> {
-        let Some(slot) = usize::try_from(device.0).ok().and_then(|index| self.devices.get(index)) else {
-            let last = self.devices.len() - 1;
-            fail!(InvalidDevice, "there is no device {}: the ordinals go from 0 to {last}", device.0)
-        };
+        let slot = &self.devices[self.index_of(device)?];
         if let Some(account) = slot.get() {
             return Ok(account);
         }
@@ -191,16 +205,10 @@ impl Backend {
             }
         }
 
-        let mut others = Vec::from_iter(current);
-        for device in (0..self.driver.device_count()).map(DeviceId) {
-            if !known.iter().any(|context| context.is_primary && context.device == device) {
-                others.extend(
-                    self.driver.active_primary_context(device)?.filter(|&primary| Some(primary) != current),
-                );
+        let wait_without_pools = |handle| {
+            if known.iter().any(|context| context.handle == handle) {
+                return Ok(());
             }
-        }
-        others.retain(|&handle| known.iter().all(|context| context.handle != handle));
-        for handle in others {
             let wait = || {
                 let _current = Entered::new(self.driver, handle)?;
                 if is_left_out(self.driver.current_device()?, handle) {
@@ -209,7 +217,18 @@ impl Backend {
                     wait_once(self.driver)
                 }
             };
-            forgive(handle, wait())?;
+            forgive(handle, wait())
+        };
+        current.map_or(Ok(()), wait_without_pools)?;
+        for (visits, device) in self.primaries.iter().zip((0..).map(DeviceId)) {
+            if siblings_of.is_none_or(|owner| owner.device != device)
+                && !known.iter().any(|context| context.is_primary && context.device == device)
+                && let Some(_visit) = visits.begin()
+                && let Some(primary) = self.driver.active_primary_context(device)?
+                && Some(primary) != current
+            {
+                wait_without_pools(primary)?;
+            }
         }
         Ok(())
     }

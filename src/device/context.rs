@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::graph::{Graph, Inbox};
-use super::visits::{Closed, Visit, Visits};
+use super::visits::{Visit, Visits};
 use super::wait::{Ticket, Waits};
 use super::{captures, streams};
 use crate::driver::{
@@ -36,7 +36,7 @@ pub struct Context {
     /// without touching a handle that may dangle. It also keeps the spare's page, which makes the spare cheap.
     sentinel: Allocation,
     waits: Waits,
-    visits: Visits,
+    pub visits: Arc<Visits>,
     /// For the library's own work, which must neither wait for the program's nor harm its captures.
     side_stream: OnceCell<Stream>,
     ended: AtomicBool,
@@ -69,14 +69,17 @@ impl Drop for Entered {
 }
 
 impl Context {
-    /// `handle` must be current.
+    /// `handle` must be current. `primary_visits` are those to the device's primary context.
     pub fn open(
         driver: &'static dyn Driver,
         handle: ContextHandle,
         device: DeviceId,
         account: Arc<Account>,
+        primary_visits: &Arc<Visits>,
     ) -> Result<Self> {
+        let visit = primary_visits.begin();
         let is_primary = driver.active_primary_context(device)? == Some(handle);
+        drop(visit);
         let pages_on_demand = driver.pages_on_demand(device)?;
         let sentinel = driver.allocate(Memory::Device, ALIGNMENT)?;
         Ok(Self {
@@ -89,7 +92,7 @@ impl Context {
             use_before_managed: OnceCell::new(),
             sentinel,
             waits: Waits::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
-            visits: Visits::default(),
+            visits: if is_primary { Arc::clone(primary_visits) } else { Arc::default() },
             side_stream: OnceCell::new(),
             ended: AtomicBool::new(false),
             unused_events: Mutex::default(),
@@ -164,11 +167,6 @@ impl Context {
     fn visit_at_once(&self) -> Option<Visit<'_>> {
         let is_current = || self.driver.current_context().ok() == Some(Some(self.handle));
         self.visits.try_begin().or_else(|| is_current().then_some(Visit::INVITED))
-    }
-
-    /// Keeps visitors out during a call that may end the context. Ask `has_ended` before letting them in again.
-    pub fn close(&self, patience: Option<Duration>) -> Option<Closed<'_>> {
-        self.visits.close(patience)
     }
 
     /// As `wait`, for a context that need not be the caller's.

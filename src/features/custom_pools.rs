@@ -22,7 +22,7 @@ fn host_context() -> Result<Arc<Context>> {
     static CONTEXT: OnceCell<Arc<Context>> = OnceCell::new();
     let open = || {
         let (device, account) = (DeviceId(0), Arc::new(Account::new(0, Caps::NONE)));
-        Context::open(&Host, Host.primary_context(device)?, device, account).map(Arc::new)
+        Context::open(&Host, Host.primary_context(device)?, device, account, &Arc::default()).map(Arc::new)
     };
     CONTEXT.get_or_try_init(open).cloned()
 }

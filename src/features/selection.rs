@@ -199,6 +199,7 @@ pub fn describe(device: Option<DeviceId>) -> Result<Description> {
     let (driver, current) = (backend.driver, backend.driver.current_device().ok());
     let device = device.or(current).unwrap_or_else(Backend::default_device);
     let total_bytes = backend.account(device)?.capacity();
+    let _visit = backend.primary_visits(device)?.begin();
     let context = if current == Some(device) {
         driver.current_context()?
     } else {

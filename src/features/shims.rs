@@ -146,6 +146,7 @@ pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
     check::release_quarantined();
     // Importers may keep chunks though no pool holds any.
     recall();
+    lifecycle::finish_retiring();
     let mut released = 0;
     for (_, account) in backend.accounts().filter(|(_, account)| account.held() > 0) {
         released += Donors::of(account).drain_and_release(|| usize::MAX)?;

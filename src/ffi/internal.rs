@@ -19,7 +19,6 @@ use cudarc::driver::sys::CUresult;
 use gpumem_link::mapped::{Attribute, IpcHandle, MappedTable};
 use gpumem_link::{Ending, Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled};
 use std::ffi::{CStr, c_char, c_void};
-use std::time::Duration;
 
 static TABLE: Table = Table {
     allocate,
@@ -165,14 +164,13 @@ unsafe extern "C" fn peer_enabled(context: *mut c_void) {
 }
 
 unsafe extern "C" fn end_context(ending: Ending, call: unsafe extern "C" fn(*mut c_void), data: *mut c_void) {
-    /// Most releases end nothing, so none may hang behind a visitor that waits for a kernel.
-    const RELEASE_PATIENCE: Duration = Duration::from_secs(1);
+    let visits = attempt(|| Ok(lifecycle::visits_of(ending))).flatten();
+    let _closed = visits.as_ref().map(|visits| visits.close());
     let context = attempt(|| Ok(lifecycle::context_of(ending))).flatten();
-    let patience = matches!(ending, Ending::Release(_)).then_some(RELEASE_PATIENCE);
-    let _closed = context.as_ref().map(|context| context.close(patience));
     // SAFETY: the shim vouches for the function and its data.
     unsafe { call(data) };
-    if let Some(context) = &context {
+    // The next visitor must know.
+    if let Some(context) = context {
         attempt(|| context.has_ended());
     }
 }

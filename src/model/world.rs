@@ -28,7 +28,9 @@ impl World {
     pub fn new(caps: Caps) -> Self {
         let (account, directory) = (Arc::new(Account::new(256 * MIB, caps)), Arc::default());
         let handle = Host.primary_context(DeviceId(0)).unwrap();
-        let context = Arc::new(Context::open(&Host, handle, DeviceId(0), Arc::clone(&account)).unwrap());
+        let context = Arc::new(
+            Context::open(&Host, handle, DeviceId(0), Arc::clone(&account), &Arc::default()).unwrap(),
+        );
         let source = Box::new(DeviceSource::new(Arc::clone(&context), FreeMode::Sync));
         let cache = BlockCache::new(Arc::clone(&context), account, source, true, Some(&directory));
         Self { arena: Arena::new(context, &directory), cache, directory, live: parking_lot::Mutex::default() }

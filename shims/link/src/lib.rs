@@ -135,16 +135,14 @@ impl Unpooled {
     }
 }
 
-/// A call that may end a context.
+/// The context that a call may end.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, u32)]
 pub enum Ending {
-    /// `cuCtxDestroy` of this handle.
-    Destroy(usize),
-    /// `cuDevicePrimaryCtxReset` of this device.
-    Reset(i32),
-    /// `cuDevicePrimaryCtxRelease` of this device, which ends the context only if it is the last.
-    Release(i32),
+    /// The one with this handle.
+    Context(usize),
+    /// The primary context of this device.
+    Primary(i32),
 }
 
 /// The library's services. None panics, and after a failure `gpumem_last_error` has the cause.

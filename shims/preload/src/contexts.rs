@@ -1,12 +1,16 @@
-//! Following peer access, and the end of contexts.
+//! Following peer access, the references to primary contexts, and the end of contexts.
 
 use crate::abi::{Code, Handle, SUCCESS};
-use crate::captures;
 use crate::gates::GATES;
-use crate::retry::with_retry;
+use crate::retry::{note_failure, noting_failure, with_retry, with_retry_on};
+use crate::{captures, references};
+use gpumem_link::unforked::Unforked;
 use gpumem_link::{Ending, Library};
 use std::ffi::{c_int, c_uint, c_void};
 use std::ptr::null_mut;
+
+/// The green contexts, with their devices. Each has a reference to the primary context.
+static GREEN: Unforked<Vec<(usize, c_int)>> = Unforked::new(Vec::new());
 
 /// Makes a call that may destroy `context`. The library would notice by itself in time,
 /// but mapped memory outlives its context until it does.
@@ -42,24 +46,47 @@ fn primary_is_active(device: c_int) -> Option<bool> {
     (code == SUCCESS).then_some(active != 0)
 }
 
-/// NULL if it is not active. The driver names a primary context only to whoever retains it.
-fn primary_context(device: c_int) -> Handle {
+/// Takes an uncounted reference to the primary context, if that is active.
+fn retain_active(device: c_int) -> Option<Handle> {
     let mut context = null_mut();
-    if primary_is_active(device) == Some(true) {
-        // SAFETY: these are the functions' signatures, and `context` is writable.
-        unsafe {
-            if driver!(cuDevicePrimaryCtxRetain(&mut context => *mut Handle, device => c_int)) == SUCCESS {
-                driver!(cuDevicePrimaryCtxRelease_v2(device => c_int));
-            }
-        }
-    }
-    context
+    // SAFETY: this is the function's signature, and `context` is writable.
+    let mut retain =
+        || unsafe { driver!(cuDevicePrimaryCtxRetain(&mut context => *mut Handle, device => c_int)) };
+    (primary_is_active(device) == Some(true) && retain() == SUCCESS).then_some(context)
 }
 
-fn end_primary(ending: fn(c_int) -> Ending, device: c_int, call: impl Fn() -> Code) -> Code {
-    let context = if captures::any_open() { primary_context(device) } else { null_mut() };
-    let is_destroyed = |code| code == SUCCESS && primary_is_active(device) == Some(false);
-    end(context, || undisturbed(ending(device), call), is_destroyed)
+fn release_uncounted(device: c_int) -> Code {
+    // SAFETY: this is the function's signature.
+    unsafe { driver!(cuDevicePrimaryCtxRelease_v2(device => c_int)) }
+}
+
+fn end_primary(device: c_int, call: impl FnOnce() -> Code) -> Code {
+    // The driver names a primary context only to whoever retains it.
+    let context = captures::any_open().then(|| retain_active(device)).flatten();
+    let context = context.inspect(|_| _ = release_uncounted(device)).unwrap_or(null_mut());
+    end(context, call, |code| code == SUCCESS && primary_is_active(device) == Some(false))
+}
+
+fn reset(device: c_int, call: impl Fn() -> Code) -> Code {
+    end_primary(device, || undisturbed(Ending::Primary(device), call))
+}
+
+fn release(device: c_int, call: impl Fn() -> Code) -> Code {
+    let release = |is_last| if is_last { undisturbed(Ending::Primary(device), call) } else { call() };
+    end_primary(device, || references::remove(device, release))
+}
+
+/// The call can wait long for kernels, so its reference is made to outlast it, and then goes by an ordinary release.
+fn destroy_green(green: Handle, call: impl Fn() -> Code) -> Code {
+    let listed =
+        GREEN.lock().and_then(|mut all| all.extract_if(.., |(each, _)| *each == green as usize).next());
+    let Some((_, device)) = listed else { return call() };
+    if retain_active(device).is_none() {
+        return release(device, call);
+    }
+    let code = call();
+    release(device, || release_uncounted(device));
+    code
 }
 
 hooks! {
@@ -71,11 +98,31 @@ hooks! {
         code
     };
     4000 fn cuCtxDestroy_v2(context: Handle) |real| {
-        let destroy = || undisturbed(Ending::Destroy(context as usize), || real(context));
+        let destroy = || undisturbed(Ending::Context(context as usize), || real(context));
         end(context, destroy, |code| code == SUCCESS)
     };
-    11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| end_primary(Ending::Reset, device, || real(device));
-    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| end_primary(Ending::Reset, device, || real(device));
-    11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| end_primary(Ending::Release, device, || real(device));
-    7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| end_primary(Ending::Release, device, || real(device));
+    // It destroys the context unless cuCtxAttach has been called, so its captures stay counted.
+    2000 fn cuCtxDetach(context: Handle) |real| {
+        end(context, || undisturbed(Ending::Context(context as usize), || real(context)), |_| false)
+    };
+    7000 fn cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int) |real| {
+        let code = with_retry_on(device, || real(context, device));
+        if code == SUCCESS {
+            references::add(device);
+        }
+        note_failure(c"cuDevicePrimaryCtxRetain", 0, || false, code)
+    };
+    11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset(device, || real(device));
+    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| reset(device, || real(device));
+    11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| release(device, || real(device));
+    7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| release(device, || real(device));
+    12040 fn cuGreenCtxCreate(green: *mut Handle, resources: Handle, device: c_int, flags: c_uint) |real| {
+        let code = noting_failure(c"cuGreenCtxCreate", || real(green, resources, device, flags));
+        if code == SUCCESS && let Some(mut all) = GREEN.lock() {
+            references::add(device);
+            all.push((green.read() as usize, device));
+        }
+        code
+    };
+    12040 fn cuGreenCtxDestroy(green: Handle) |real| destroy_green(green, || real(green));
 }

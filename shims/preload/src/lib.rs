@@ -27,6 +27,7 @@ mod managed;
 mod memory;
 mod per_thread;
 mod queries;
+mod references;
 mod retry;
 mod streams;
 mod synchronous;

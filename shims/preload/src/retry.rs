@@ -23,7 +23,7 @@ pub fn with_retry(call: impl Fn() -> Code) -> Code {
 
 /// The runtime sees only the last result, so its last-error state knows nothing of the first.
 #[inline]
-fn with_retry_on(device: c_int, call: impl Fn() -> Code) -> Code {
+pub fn with_retry_on(device: c_int, call: impl Fn() -> Code) -> Code {
     let code = call();
     if may_lack_memory(code) { retry(device, &call, code) } else { code }
 }
@@ -136,13 +136,11 @@ retried! {
     3000 cuGraphicsMapResources(count, resources, stream);
     7000 cuGraphicsMapResources_ptsz(count, resources, stream);
 
-    // Contexts and events. `streams` has the streams, which are also counted.
-    7000 cuDevicePrimaryCtxRetain(out, device: c_int) => on device;
+    // Contexts and events. `contexts` and `streams` have the calls that are also counted.
     3020 cuCtxCreate_v2(out, flags, device: c_int) => on device;
     11040 cuCtxCreate_v3(out, affinities, count, flags, device: c_int) => on device;
     12050 cuCtxCreate_v4(out, parameters, flags, device: c_int) => on device;
     3010 cuCtxSetLimit(limit, value);
-    12040 cuGreenCtxCreate(out, resources, device, flags);
     12040 cuCtxFromGreenCtx(out, green);
     2000 cuEventCreate(out, flags);
 

@@ -21,6 +21,14 @@ pub(super) fn drain_and_end(call: &mut Call, context: u64) -> Result {
     Ok(())
 }
 
+fn destroy(call: &mut Call, context: u64) -> Result {
+    valid(context != 0)?;
+    call.check_context_handle(context)?;
+    require(!call.is_primary(context) && !call.is_green(context), Status::INVALID_CONTEXT)?;
+    call.thread().context_stack.pop_if(|current| *current == context);
+    drain_and_end(call, context)
+}
+
 fn reset_primary(call: &mut Call, device: i32) -> Result {
     drain_and_end(call, call.devices[call.device_index(device)?].primary)
 }
@@ -54,13 +62,8 @@ driver_calls! { call;
         put(context, || call.create_context(device))
     }
 
-    (4000) fn cuCtxDestroy_v2(context: u64) {
-        valid(context != 0)?;
-        call.check_context_handle(context)?;
-        require(!call.is_primary(context) && !call.is_green(context), Status::INVALID_CONTEXT)?;
-        call.thread().context_stack.pop_if(|current| *current == context);
-        drain_and_end(call, context)
-    }
+    (4000) fn cuCtxDestroy_v2(context: u64) { destroy(call, context) }
+    (2000) fn cuCtxDetach(context: u64) { destroy(call, context) }
 
     (4000) fn cuCtxGetCurrent(context: Out<u64>) {
         put(context, || Ok(call.thread().context_stack.last().copied().unwrap_or(0)))
