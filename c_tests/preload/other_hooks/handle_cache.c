@@ -19,6 +19,7 @@ static uint64_t buffer_id(CUdeviceptr block) {
   __typeof__(cuPointerGetAttribute) *ask = dlsym(own, "cuPointerGetAttribute");
   uint64_t id = 0;
   ask(&id, CU_POINTER_ATTRIBUTE_BUFFER_ID, block);
+  dlclose(own);
   return id;
 }
 

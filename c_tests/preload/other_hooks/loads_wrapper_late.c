@@ -18,5 +18,8 @@ int main(int argc, char **argv) {
   FROM(wrapper, cache_handle)(block);
   REQUIRE(!FROM(RTLD_DEFAULT, cuMemFree_v2)(block));
   REQUIRE(FROM(driver, cusim_used_bytes)(0) < 100 * MIB && !FROM(wrapper, has_stale_handle)());
+
+  /* The library's real frees still go to the wrapper. */
+  REQUIRE(!dlclose(wrapper) && dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD));
   puts("no handle is stale");
 }

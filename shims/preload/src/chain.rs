@@ -104,7 +104,7 @@ impl Chain {
     fn note_linked_caller(&self) {
         // A wrapper's call may be under a pool's lock.
         if !self.is_called_by_wrapper() {
-            if let Some(next) = NonNull::new(next_wrapper(self.symbol)) {
+            if let Some(next) = NonNull::new(next_wrapper(self.symbol)).inspect(keep_loaded) {
                 self.next.set(next);
             }
             self.has_linked_caller.store(true, Release);
@@ -186,9 +186,23 @@ impl Chain {
     #[inline]
     fn wrapper(&self, cache: &Cached, find: impl FnOnce(&CStr) -> *mut c_void) -> Option<Function> {
         let found = cache.get(|| {
-            NonNull::new(find(self.symbol)).or_else(|| self.in_driver()).map_or(null_mut(), NonNull::as_ptr)
+            let found = NonNull::new(find(self.symbol)).inspect(keep_loaded);
+            found.or_else(|| self.in_driver()).map_or(null_mut(), NonNull::as_ptr)
         });
         found.filter(|&found| Some(found) != self.in_driver())
+    }
+}
+
+/// A wrapper's address is kept, and the library's real calls go there after the program has closed its plug-in.
+fn keep_loaded(function: &Function) {
+    // SAFETY: the object has just been found in the search order, and its path is a C string.
+    unsafe {
+        if let Some(object) = Object::around(function.as_ptr())
+            && libc::dlopen(object.path().as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD).is_null()
+        {
+            // The failure would otherwise turn up in the program's next `dlerror`.
+            libc::dlerror();
+        }
     }
 }
 
