@@ -124,6 +124,16 @@ CASE(an_allocation_does_not_wait_to_check_its_quarantined_block, ON_SIM | COLD) 
   thread_join(owner.thread);
 }
 
+CASE(nor_does_the_first_in_another_context_wait_for_a_reset, ON_SIM) {
+  CUcontext own;
+  warm_up(WAY.device, MIB);
+  CU(cuCtxCreate_v2(&own, 0, 1));
+  begin_end(BY_RESET, 1, use_pools_and_stall);
+  device_block(MIB);
+  gate_open(last_kernel);
+  thread_join(owner.thread);
+}
+
 static void use_a_tiny_block_and_stall(void) {
   warm_up(WAY.device, 512);
   stall();
@@ -191,6 +201,8 @@ static void *retain_and_release(void *unused) {
 
 CASE(a_release_that_ends_nothing_makes_no_allocation_wait, ON_SIM) {
   CUcontext own;
+  sim.cusim_fail_call("cuDevicePrimaryCtxRelease_v2", 1, CUDA_ERROR_UNKNOWN);
+  CHECK_THAT(cu.cuDevicePrimaryCtxRelease_v2(0), ==, CUDA_ERROR_UNKNOWN); /* The reference still counts. */
   leave_much_idle_and_stall();
   CU(cuCtxCreate_v2(&own, 0, 0));
   pthread_t releaser = thread_start(retain_and_release, NULL);

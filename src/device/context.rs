@@ -77,8 +77,9 @@ impl Context {
         account: Arc<Account>,
         primary_visits: &Arc<Visits>,
     ) -> Result<Self> {
-        let visit = primary_visits.begin();
-        let is_primary = driver.active_primary_context(device)? == Some(handle);
+        // A context that another thread is ending is not the caller's.
+        let visit = primary_visits.try_begin();
+        let is_primary = visit.is_some() && driver.active_primary_context(device)? == Some(handle);
         drop(visit);
         let pages_on_demand = driver.pages_on_demand(device)?;
         let sentinel = driver.allocate(Memory::Device, ALIGNMENT)?;

@@ -21,5 +21,5 @@ pub use context::{Context, Entered};
 pub use counters::{Counters, CountersWriter};
 pub use graph::{Graph, Inbox};
 pub use ledger::Statistics;
-pub use visits::{Visit, Visits};
+pub use visits::Visits;
 pub use wait::Ticket;

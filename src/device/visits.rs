@@ -5,6 +5,7 @@
 
 use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::cell::Cell;
+use std::time::Duration;
 
 thread_local! {
     /// The thread's visits and closings. While it has any it waits for no other, so no threads wait in a circle.
@@ -40,9 +41,13 @@ impl Visits {
         if HELD.get() > 0 { self.try_begin() } else { Some(Visit { _held: Some(Held::new(self.0.read())) }) }
     }
 
-    /// Turns new visitors away, and waits for the others to leave.
-    pub fn close(&self) -> Option<Closed<'_>> {
-        let guard = if HELD.get() > 0 { self.0.try_write() } else { Some(self.0.write()) };
+    /// Turns new visitors away, and waits for the others to leave. `None` if they outlast the `patience`.
+    pub fn close(&self, patience: Option<Duration>) -> Option<Closed<'_>> {
+        let guard = match patience {
+            _ if HELD.get() > 0 => self.0.try_write(),
+            Some(patience) => self.0.try_write_for(patience),
+            None => Some(self.0.write()),
+        };
         guard.map(|guard| Closed { _held: Held::new(guard) })
     }
 }
@@ -76,19 +81,27 @@ mod tests {
             || std::thread::scope(|scope| scope.spawn(|| visits.try_begin().is_some()).join().unwrap());
         std::thread::scope(|scope| {
             let _outer = visits.begin();
-            scope.spawn(|| assert!(visits.close().is_some()));
+            scope.spawn(|| assert!(visits.close(None).is_some()));
             while is_open_to_others() {}
             assert!(visits.begin().is_some());
         });
     }
 
     #[test]
+    fn an_end_with_little_patience_gives_up_on_a_visitor() {
+        let visits = Visits::default();
+        let _visit = visits.begin();
+        let close = || visits.close(Some(Duration::from_millis(1))).is_some();
+        assert!(!std::thread::scope(|scope| scope.spawn(close).join().unwrap()));
+    }
+
+    #[test]
     fn a_thread_does_not_wait_for_itself() {
         let visits = Visits::default();
-        let closed = visits.close();
-        assert!(visits.begin().is_none() && visits.close().is_none());
+        let closed = visits.close(None);
+        assert!(visits.begin().is_none() && visits.close(None).is_none());
         drop(closed);
         let visit = visits.begin();
-        assert!(visit.is_some() && visits.close().is_none());
+        assert!(visit.is_some() && visits.close(None).is_none());
     }
 }

@@ -19,6 +19,7 @@ use cudarc::driver::sys::CUresult;
 use gpumem_link::mapped::{Attribute, IpcHandle, MappedTable};
 use gpumem_link::{Ending, Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled};
 use std::ffi::{CStr, c_char, c_void};
+use std::time::Duration;
 
 static TABLE: Table = Table {
     allocate,
@@ -163,9 +164,16 @@ unsafe extern "C" fn peer_enabled(context: *mut c_void) {
     });
 }
 
-unsafe extern "C" fn end_context(ending: Ending, call: unsafe extern "C" fn(*mut c_void), data: *mut c_void) {
+unsafe extern "C" fn end_context(
+    ending: Ending,
+    is_sure: bool,
+    call: unsafe extern "C" fn(*mut c_void),
+    data: *mut c_void,
+) {
+    /// A visitor may be behind a kernel that waits for this thread, which a call that ends nothing would not be.
+    const PATIENCE: Duration = Duration::from_secs(10);
     let visits = attempt(|| Ok(lifecycle::visits_of(ending))).flatten();
-    let _closed = visits.as_ref().map(|visits| visits.close());
+    let _closed = visits.as_ref().map(|visits| visits.close((!is_sure).then_some(PATIENCE)));
     let context = attempt(|| Ok(lifecycle::context_of(ending))).flatten();
     // SAFETY: the shim vouches for the function and its data.
     unsafe { call(data) };

@@ -180,11 +180,17 @@ pub struct Table {
     /// The context must be valid for the call.
     pub peer_enabled: unsafe extern "C" fn(context: *mut c_void),
     /// Runs `call`, which may end a context, once, and keeps the library's calls on other threads out of that context
-    /// meanwhile. Afterwards the handle may be another context's, so this is one call and not a pair.
+    /// meanwhile. Afterwards the handle may be another context's, so this is one call and not a pair. Unless
+    /// the end `is_sure`, the wait for those calls has a limit.
     ///
     /// # Safety
     /// `call` can be called with `data`.
-    pub end_context: unsafe extern "C" fn(Ending, call: unsafe extern "C" fn(*mut c_void), data: *mut c_void),
+    pub end_context: unsafe extern "C" fn(
+        Ending,
+        is_sure: bool,
+        call: unsafe extern "C" fn(*mut c_void),
+        data: *mut c_void,
+    ),
     /// A context may have ended.
     pub context_ended: extern "C" fn(),
     /// The driver has served a request of the program's.

@@ -23,7 +23,7 @@ fn end(context: Handle, call: impl FnOnce() -> Code, is_destroyed: impl FnOnce(C
 }
 
 /// Keeps the library's calls on other threads out of the context during `call`.
-fn undisturbed(ending: Ending, call: impl Fn() -> Code) -> Code {
+fn undisturbed(ending: Ending, is_sure: bool, call: impl Fn() -> Code) -> Code {
     unsafe extern "C" fn run(work: *mut c_void) {
         // SAFETY: it is the closure below, which outlives this call.
         unsafe { (*work.cast::<&mut dyn FnMut()>())() }
@@ -32,7 +32,7 @@ fn undisturbed(ending: Ending, call: impl Fn() -> Code) -> Code {
     let mut code = SUCCESS;
     let mut work: &mut dyn FnMut() = &mut || code = call();
     // SAFETY: `run` takes a pointer of this type.
-    unsafe { (table.end_context)(ending, run, (&raw mut work).cast()) };
+    unsafe { (table.end_context)(ending, is_sure, run, (&raw mut work).cast()) };
     code
 }
 
@@ -68,11 +68,11 @@ fn end_primary(device: c_int, call: impl FnOnce() -> Code) -> Code {
 }
 
 fn reset(device: c_int, call: impl Fn() -> Code) -> Code {
-    end_primary(device, || undisturbed(Ending::Primary(device), call))
+    end_primary(device, || undisturbed(Ending::Primary(device), true, call))
 }
 
 fn release(device: c_int, call: impl Fn() -> Code) -> Code {
-    let release = |is_last| if is_last { undisturbed(Ending::Primary(device), call) } else { call() };
+    let release = |is_last| if is_last { undisturbed(Ending::Primary(device), false, call) } else { call() };
     end_primary(device, || references::remove(device, release))
 }
 
@@ -81,11 +81,22 @@ fn destroy_green(green: Handle, call: impl Fn() -> Code) -> Code {
     let listed =
         GREEN.lock().and_then(|mut all| all.extract_if(.., |(each, _)| *each == green as usize).next());
     let Some((_, device)) = listed else { return call() };
-    if retain_active(device).is_none() {
-        return release(device, call);
+    let code = if retain_active(device).is_some() {
+        let code = call();
+        if code == SUCCESS {
+            release(device, || release_uncounted(device))
+        } else {
+            release_uncounted(device)
+        };
+        code
+    } else {
+        release(device, call)
+    };
+    if code != SUCCESS
+        && let Some(mut all) = GREEN.lock()
+    {
+        all.push((green as usize, device));
     }
-    let code = call();
-    release(device, || release_uncounted(device));
     code
 }
 
@@ -98,12 +109,12 @@ hooks! {
         code
     };
     4000 fn cuCtxDestroy_v2(context: Handle) |real| {
-        let destroy = || undisturbed(Ending::Context(context as usize), || real(context));
+        let destroy = || undisturbed(Ending::Context(context as usize), true, || real(context));
         end(context, destroy, |code| code == SUCCESS)
     };
     // It destroys the context unless cuCtxAttach has been called, so its captures stay counted.
     2000 fn cuCtxDetach(context: Handle) |real| {
-        end(context, || undisturbed(Ending::Context(context as usize), || real(context)), |_| false)
+        end(context, || undisturbed(Ending::Context(context as usize), false, || real(context)), |_| false)
     };
     7000 fn cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int) |real| {
         let code = with_retry_on(device, || real(context, device));

@@ -1,8 +1,10 @@
 //! Counting the program's references to each primary context, since the driver does not say which release is the last.
 //!
-//! A reference that was taken unseen makes a release look like the last, which at worst makes it wait.
+//! A reference that was taken unseen makes a release look like the last, which may then wait for visitors
+//! in vain. One that was dropped unseen leaves the last release unguarded.
 
-use crate::abi::Code;
+use crate::abi::{Code, SUCCESS};
+use std::cell::Cell;
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -10,8 +12,13 @@ use std::time::{Duration, Instant};
 /// On a device with a higher ordinal, every release looks like the last.
 const DEVICES: usize = 64;
 
-/// An earlier release can be one that this thread is itself inside, by way of another library's wrapper.
+/// A forked child may have inherited a release that never returns.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+thread_local! {
+    /// Another library's wrapper may pass a release on under its other name.
+    static IS_RELEASING: Cell<bool> = const { Cell::new(false) };
+}
 
 struct References {
     held: AtomicU32,
@@ -33,17 +40,34 @@ pub fn add(device: c_int) {
 
 /// Makes `release`, and tells it whether it is the last. The last one reaches the driver after all the others.
 pub fn remove(device: c_int, release: impl FnOnce(bool) -> Code) -> Code {
-    let Some(References { held, leaving }) = of(device) else { return release(true) };
-    leaving.fetch_add(1, SeqCst);
-    if held.fetch_update(SeqCst, SeqCst, |held| held.checked_sub(1)).is_ok_and(|before| before > 1) {
-        let code = release(false);
-        leaving.fetch_sub(1, SeqCst);
-        return code;
+    let Some(references) = of(device) else { return release(true) };
+    if IS_RELEASING.replace(true) {
+        return release(false);
     }
-    leaving.fetch_sub(1, SeqCst);
-    let begun = Instant::now();
-    while leaving.load(SeqCst) > 0 && begun.elapsed() < LONGEST_WAIT {
-        std::thread::sleep(Duration::from_micros(50));
+    let code = references.remove(release);
+    IS_RELEASING.set(false);
+    code
+}
+
+impl References {
+    fn remove(&self, release: impl FnOnce(bool) -> Code) -> Code {
+        self.leaving.fetch_add(1, SeqCst);
+        let before = self.held.fetch_update(SeqCst, SeqCst, |held| held.checked_sub(1)).unwrap_or(0);
+        let code = if before > 1 {
+            let code = release(false);
+            self.leaving.fetch_sub(1, SeqCst);
+            code
+        } else {
+            self.leaving.fetch_sub(1, SeqCst);
+            let begun = Instant::now();
+            while self.leaving.load(SeqCst) > 0 && begun.elapsed() < LONGEST_WAIT {
+                std::thread::sleep(Duration::from_micros(50));
+            }
+            release(true)
+        };
+        if code != SUCCESS && before > 0 {
+            self.held.fetch_add(1, SeqCst);
+        }
+        code
     }
-    release(true)
 }
