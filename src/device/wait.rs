@@ -56,9 +56,7 @@ impl Waits {
     fn serve(&self, wait: impl FnOnce() -> Result<()>) -> Result<()> {
         let last = self.issued.load(SeqCst);
         wait()?;
-        if self.served.load(SeqCst) < last {
-            self.served.fetch_max(last, SeqCst);
-        }
+        let _ = self.served.fetch_update(SeqCst, SeqCst, |served| (served < last).then_some(last));
         Ok(())
     }
 }

@@ -47,7 +47,8 @@ impl<T> ReadMostly<T> {
         let index = thread::shard();
         if index > self.last_shard.load(Ordering::Acquire) {
             let _no_writer = self.shards[0].0.write();
-            self.last_shard.fetch_max(index, Ordering::Release);
+            // Not `fetch_max`, whose order ThreadSanitizer does not see.
+            self.last_shard.store(index.max(self.last_shard.load(Ordering::Relaxed)), Ordering::Release);
         }
         ReadGuard { lock: self, _shard: self.shards[index].0.read() }
     }
