@@ -230,18 +230,24 @@ static void use_every_pool(void) {
   free_on_stream(block_for_owner, stream_create());
 }
 
+/* Ends the owner's context after the work's nth call of the function, or of any. False if it made fewer. */
+static bool end_after_call(const char *function, uint64_t nth, void (*work)(void)) {
+  trying("a %s on device %d after driver call %llu", ENDING_NAMES[owner.how], owner.device, (unsigned long long)nth);
+  sim.cusim_after_call(function, nth, let_owner_end);
+  work();
+  sim.cusim_after_call(NULL, 0, NULL);
+  bool was_reached = atomic_exchange(&owner.may_end, true);
+  thread_join(owner.thread);
+  CHECK(nth > 1 || was_reached);
+  return was_reached;
+}
+
 static void end_after_each_call_of(void (*work)(void), ending how, int device) {
-  for (uint64_t nth = 1, is_over = false; !is_over; nth++) {
+  uint64_t nth = 0;
+  do {
     block_for_owner = device_block(idle_bytes);
     start_owner(how, device, use_every_pool);
-    trying("a %s on device %d after driver call %llu", ENDING_NAMES[how], device, (unsigned long long)nth);
-    sim.cusim_after_call(NULL, nth, let_owner_end);
-    work();
-    sim.cusim_after_call(NULL, 0, NULL);
-    is_over = !atomic_exchange(&owner.may_end, true);
-    thread_join(owner.thread);
-    CHECK(nth > 1 || !is_over);
-  }
+  } while (end_after_call(NULL, ++nth, work));
 }
 
 static void end_in_every_way_during(void (*work)(void)) {
@@ -327,15 +333,10 @@ CASE(also_just_before_the_neighbours_are_asked, ON_SIM | COLD) {
   setenv("CUSIM_CARD_FOLDER", mkdtemp(folder), 1);
   pid_t neighbour = start_neighbour();
   platform_start();
-  for (uint64_t nth = 1, is_over = false; !is_over; nth++) {
+  uint64_t nth = 0;
+  do {
     start_owner(BY_DESTROY, 0, use_device_pool);
-    sim.cusim_after_call("cuDeviceGetUuid_v2", nth, let_owner_end);
-    run_out_in_a_newer_context();
-    sim.cusim_after_call(NULL, 0, NULL);
-    is_over = !atomic_exchange(&owner.may_end, true);
-    thread_join(owner.thread);
-    CHECK(nth > 1 || !is_over);
-  }
+  } while (end_after_call("cuDeviceGetUuid_v2", ++nth, run_out_in_a_newer_context));
   kill(neighbour, SIGKILL);
   status_of_child(neighbour);
   CHECK_THAT(system("rm -r \"$CUSIM_CARD_FOLDER\""), ==, 0);

@@ -198,13 +198,11 @@ impl Donors {
 
     /// Gives up as many as `wanted` of the bytes that can go without a wait, and returns how many went.
     pub fn release_quietly(&self, wanted: usize) -> Result<usize> {
-        let mut released = 0;
         mapped::recalling_unmapped(Recall::Awaited, || {
-            self.visit_each(Patience::None, |pool| {
-                pool.release_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
-            })
-        })?;
-        Ok(released)
+            let (released, result) =
+                self.release_each(Patience::None, wanted, |pool, rest| pool.release_quietly(rest));
+            result.map(|()| released)
+        })
     }
 
     /// Waits for every pending free, and for the contexts that are ending.
@@ -222,19 +220,27 @@ impl Donors {
 
     /// What fails here is left to the later rungs.
     pub fn make_room_quietly(&self, wanted: usize) -> usize {
-        let mut released = 0;
-        let _ = self.visit_each(Patience::None, |pool| {
-            pool.make_room_quietly(wanted.saturating_sub(released)).map(|bytes| released += bytes)
-        });
-        released
+        self.release_each(Patience::None, wanted, |pool, rest| pool.make_room_quietly(rest)).0
     }
 
     fn release(&self, wanted: usize, victims: Victims) -> Result<usize> {
+        let (released, result) =
+            self.release_each(Patience::ForMemory, wanted, |pool, rest| pool.release(rest, victims));
+        result.map(|()| released)
+    }
+
+    /// Asks each pool for the rest of `wanted`. Returns the bytes that went, also before a failure.
+    fn release_each(
+        &self,
+        patience: Patience,
+        wanted: usize,
+        release: impl Fn(&dyn Pool, usize) -> Result<usize>,
+    ) -> (usize, Result<()>) {
         let mut released = 0;
-        self.visit_each(Patience::ForMemory, |pool| {
-            pool.release(wanted.saturating_sub(released), victims).map(|bytes| released += bytes)
-        })?;
-        Ok(released)
+        let result = self.visit_each(patience, |pool| {
+            release(pool, wanted.saturating_sub(released)).map(|bytes| released += bytes)
+        });
+        (released, result)
     }
 
     /// Leaves out the pools of a context that cannot be visited.

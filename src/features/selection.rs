@@ -199,11 +199,11 @@ pub fn describe(device: Option<DeviceId>) -> Result<Description> {
     let (driver, current) = (backend.driver, backend.driver.current_device().ok());
     let device = device.or(current).unwrap_or_else(Backend::default_device);
     let total_bytes = backend.account(device)?.capacity();
-    let _visit = backend.primary_visits(device)?.begin();
-    let context = if current == Some(device) {
-        driver.current_context()?
+    let (context, _visit) = if current == Some(device) {
+        (driver.current_context()?, None)
     } else {
-        driver.active_primary_context(device)?
+        let visit = backend.primary_visits(device)?.begin();
+        (driver.active_primary_context(device)?, visit)
     };
     let free_bytes = match context.map(|context| free_bytes_in(driver, context)) {
         Some(Err(error)) if driver.is_inactive_context(&error) => None,

@@ -16,19 +16,31 @@ use crate::violation;
 const NEEDS_NO_INIT: [&str; 5] =
     ["cuInit", "cuDriverGetVersion", "cuGetErrorName", "cuGetProcAddress", "cuGetProcAddress_v2"];
 
-pub struct Failure {
+/// Picks out one of the coming calls.
+#[derive(Clone, Copy)]
+pub struct Countdown {
     /// `None` matches every function.
     pub name: Option<&'static str>,
     pub calls_left: u64,
+}
+
+impl Countdown {
+    /// Counts a call, and says whether it is the one.
+    fn reaches(&mut self, name: &str) -> bool {
+        self.calls_left -= u64::from(self.name.is_none_or(|wanted| wanted == name));
+        self.calls_left == 0
+    }
+}
+
+pub struct Failure {
+    pub at: Countdown,
     pub status: Status,
 }
 
 /// What a thread runs once one of its driver calls has returned.
 #[derive(Clone, Copy)]
 pub struct Interlude {
-    /// `None` matches every function.
-    pub name: Option<&'static str>,
-    pub calls_left: u64,
+    pub after: Countdown,
     pub run: extern "C" fn(),
 }
 
@@ -88,8 +100,11 @@ impl Call {
             body(call)
         });
         if let Some(mut interlude) = INTERLUDE.take() {
-            interlude.calls_left -= u64::from(interlude.name.is_none_or(|wanted| wanted == export.name));
-            if interlude.calls_left == 0 { (interlude.run)() } else { INTERLUDE.set(Some(interlude)) }
+            if interlude.after.reaches(export.name) {
+                (interlude.run)()
+            } else {
+                INTERLUDE.set(Some(interlude))
+            }
         }
         status
     }
@@ -149,10 +164,7 @@ impl Call {
         }
         let controls = self.controls();
         require(!controls.deinitialized || name == "cuGetErrorName", Status::DEINITIALIZED)?;
-        let fired = controls.failure.take_if(|failure| {
-            failure.calls_left -= u64::from(failure.name.is_none_or(|wanted| wanted == name));
-            failure.calls_left == 0
-        });
+        let fired = controls.failure.take_if(|failure| failure.at.reaches(name));
         fired.map_or(Ok(()), |failure| Err(failure.status))?;
         require(controls.initialized || NEEDS_NO_INIT.contains(&name), Status::NOT_INITIALIZED)
     }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::AtomicU64;
 
-use super::call::{Call, Failure, INTERLUDE, Interlude, PROGRESS};
+use super::call::{Call, Countdown, Failure, INTERLUDE, Interlude, PROGRESS};
 use super::{Out, all_exports, put, put_text, required};
 use crate::error::Status;
 use crate::memory::Kind;
@@ -92,7 +92,8 @@ pub unsafe extern "C" fn cusim_fail_call(name: *const c_char, nth: u64, status: 
     let mut call = Call::begin("cusim_fail_call");
     // SAFETY: the caller's promise.
     let name = unsafe { function_name(name) };
-    call.controls().failure = (nth > 0).then_some(Failure { name, calls_left: nth, status });
+    call.controls().failure =
+        (nth > 0).then_some(Failure { at: Countdown { name, calls_left: nth }, status });
 }
 
 /// Whether an injected failure has yet to fire.
@@ -110,7 +111,9 @@ pub unsafe extern "C" fn cusim_after_call(name: *const c_char, nth: u64, run: Op
     let _call = Call::begin("cusim_after_call");
     // SAFETY: the caller's promise.
     let name = unsafe { function_name(name) };
-    INTERLUDE.set(run.filter(|_| nth > 0).map(|run| Interlude { name, calls_left: nth, run }));
+    INTERLUDE.set(
+        run.filter(|_| nth > 0).map(|run| Interlude { after: Countdown { name, calls_left: nth }, run }),
+    );
 }
 
 /// Makes the driver behave as it does late in a process's exit.
