@@ -67,6 +67,15 @@ target_link_libraries(loads_wrapper_late PRIVATE ${CMAKE_DL_LIBS})
 add_loading_test(before_a_late_wrapper PRINTS ${fresh}
   COMMAND WRAPPER_CALLS=64-bit $<TARGET_FILE:loads_wrapper_late> $<TARGET_FILE:handle_cache>)
 
+add_library(early_user SHARED early_user.c)
+add_library(patient_wrapper SHARED patient_wrapper.c)
+add_executable(only_loads only_loads.c)
+target_link_libraries(early_user PUBLIC linked_driver)
+target_link_libraries(patient_wrapper PRIVATE early_user ${CMAKE_DL_LIBS})
+target_link_libraries(only_loads PRIVATE patient_wrapper linked_driver)
+add_loading_test(a_wrapper_starts_once_and_in_its_turn
+  PRINTS "the user has started" "the wrapper has started" "the user has finished" COMMAND $<TARGET_FILE:only_loads>)
+
 set(program $<TARGET_FILE:makes_room>)
 set(wrapper $<TARGET_FILE:handle_cache>)
 add_loading_test(making_room/preloaded PRINTS "without a wait" COMMAND ${program} linked)

@@ -14,6 +14,7 @@
 
 use crate::abi::{Code, NOT_INITIALIZED};
 use crate::glibc::{self, Dlsym};
+use crate::late_libraries::keep_loaded;
 use gpumem_link::elf::Object;
 use gpumem_link::wrappers::{has_missed_the_driver, past_import_stub};
 use gpumem_link::{Cached, REAL_DLSYM_SYMBOL};
@@ -190,19 +191,6 @@ impl Chain {
             found.or_else(|| self.in_driver()).map_or(null_mut(), NonNull::as_ptr)
         });
         found.filter(|&found| Some(found) != self.in_driver())
-    }
-}
-
-/// A wrapper's address is kept, and the library's real calls go there after the program has closed its plug-in.
-fn keep_loaded(function: &Function) {
-    // SAFETY: the object has just been found in the search order, and its path is a C string.
-    unsafe {
-        if let Some(object) = Object::around(function.as_ptr())
-            && libc::dlopen(object.path().as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD).is_null()
-        {
-            // The failure would otherwise turn up in the program's next `dlerror`.
-            libc::dlerror();
-        }
     }
 }
 

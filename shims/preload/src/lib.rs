@@ -21,6 +21,7 @@ mod coverage;
 mod gates;
 mod glibc;
 mod ipc;
+mod late_libraries;
 mod loader;
 mod lookup;
 mod managed;

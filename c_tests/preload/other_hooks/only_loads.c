@@ -1,0 +1,2 @@
+/* Its libraries do all the work. */
+int main(void) { return 0; }
