@@ -91,3 +91,35 @@ CASE(a_reset_keeps_the_context_handle_and_changes_context_and_buffer_ids, ON_DRI
   CU(cuMemAlloc_v2(&block, 1));
   CHECK_THAT(buffer_id((void *)block), !=, old_buffer);
 }
+
+static CUcontext retain_primary(void) {
+  CUcontext context;
+  CU(cuDevicePrimaryCtxRetain(&context, 0));
+  return context;
+}
+
+static void make_last_release(void) {
+  unsigned flags;
+  int is_active;
+  CU(cuDevicePrimaryCtxRelease_v2(0));
+  CU(cuDevicePrimaryCtxGetState(0, &flags, &is_active));
+  CHECK(!is_active);
+}
+
+CASE(a_primary_context_keeps_its_handle_after_its_last_release, ON_DRIVER | COLD) {
+  CUcontext other;
+  CU(cuInit(0));
+  CUcontext first = retain_primary();
+  make_last_release();
+  CU(cuCtxCreate_v2(&other, 0, 0));
+  CHECK(other != first && retain_primary() == first);
+}
+
+/* The runtime uses this one, and makes no release after it. */
+CASE(the_older_reset_drops_the_reference, ON_DRIVER | COLD) {
+  CU(cuInit(0));
+  retain_primary();
+  CU(cuDevicePrimaryCtxReset(0));
+  retain_primary();
+  make_last_release();
+}

@@ -115,6 +115,13 @@ CASE(also_for_a_primary_context_without_pools, ON_SIM) {
   for (ending how = BY_RESET; how < ENDINGS; how++) check_pinned_free_waits(how, stall);
 }
 
+CASE(also_after_a_reset_as_the_runtime_makes_it, ON_SIM) {
+  CUcontext context;
+  CU(cuDevicePrimaryCtxRetain(&context, 1));
+  CU(cuDevicePrimaryCtxReset(1));
+  check_pinned_free_waits(BY_LAST_RELEASE, use_pools_and_stall);
+}
+
 CASE(an_allocation_does_not_wait_to_check_its_quarantined_block, ON_SIM | COLD) {
   setenv("GPUMEM_DEBUG", "poison", 1);
   platform_start();
@@ -211,6 +218,44 @@ CASE(a_release_that_ends_nothing_makes_no_allocation_wait, ON_SIM) {
   may_go_on = true;
   thread_join(releaser);
   gate_open(last_kernel);
+}
+
+static void pause_once_ended(void) {
+  unsigned flags;
+  int is_active;
+  CU(cuDevicePrimaryCtxGetState(1, &flags, &is_active));
+  if (is_active) {
+    sim.cusim_after_call("cuDevicePrimaryCtxRelease_v2", 1, pause_once_ended);
+  } else {
+    pause_until_told();
+  }
+}
+
+static void *release_and_return_late(void *unused) {
+  CUcontext context;
+  CU(cuDevicePrimaryCtxRetain(&context, 1));
+  sim.cusim_after_call("cuDevicePrimaryCtxRelease_v2", 1, pause_once_ended);
+  CU(cuDevicePrimaryCtxRelease_v2(1));
+  return unused;
+}
+
+static pthread_t late_releaser;
+
+static void use_pools_before_the_release_returns(void) {
+  warm_up(WAY.device, MIB);
+  may_go_on = true;
+  thread_join(late_releaser);
+  stall();
+}
+
+CASE(a_primary_context_that_starts_before_the_last_release_returns_is_guarded, ON_SIM) {
+  CUdeviceptr block = block_of(WAY.pinned, MIB);
+  late_releaser = thread_start(release_and_return_late, NULL);
+  CHECK_EVENTUALLY(is_paused);
+  begin_slow_end(BY_RESET, 1, use_pools_before_the_release_returns);
+  free_block(WAY.pinned, block);
+  CHECK(last_kernel->open);
+  finish_slow_end();
 }
 
 /* ---- After each driver call in turn ---- */

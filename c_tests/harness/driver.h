@@ -22,7 +22,8 @@
   X(cuMemsetD8_v2) X(cuMemsetD8Async) X(cuMemcpyAsync) X(cuCtxRecordEvent) X(cuEventSynchronize)            \
   X(cuDeviceGetDevResource) X(cuDevSmResourceSplitByCount) X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) \
   X(cuGreenCtxDestroy) X(cuCtxFromGreenCtx) X(cuGreenCtxStreamCreate) X(cuStreamGetGreenCtx)               \
-  X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess) X(cuCtxDetach) X(cuDevicePrimaryCtxGetState)
+  X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess) X(cuCtxDetach) X(cuDevicePrimaryCtxGetState)   \
+  X(cuDevicePrimaryCtxReset)
 
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \

@@ -164,7 +164,7 @@ fn open(backend: &Backend, handle: ContextHandle) -> Result<Context> {
     let _current = Entered::new(backend.driver, handle)?;
     let device = backend.driver.current_device()?;
     let account = Arc::clone(backend.account(device)?);
-    Context::open(backend.driver, handle, device, account, backend.primary_visits(device)?)
+    Context::open(backend.driver, handle, device, account, backend.primary(device)?)
 }
 
 /// Starts the primary context that is current but has been reset, as the runtime's next call would.

@@ -48,7 +48,12 @@ pub fn finish_retiring() {
 pub fn visits_of(ending: Ending) -> Option<Arc<Visits>> {
     match ending {
         Ending::Context(_) => context_of(ending).map(|context| Arc::clone(&context.visits)),
-        Ending::Primary(device) => Backend::started()?.primary_visits(DeviceId(device)).ok().cloned(),
+        Ending::Primary(device) => {
+            let (backend, device) = (Backend::started()?, DeviceId(device));
+            let primary = backend.primary(device).ok()?;
+            let _ = primary.handle(backend.driver, device);
+            Some(Arc::clone(&primary.visits))
+        }
     }
 }
 

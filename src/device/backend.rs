@@ -4,8 +4,8 @@
 
 use super::account::Account;
 use super::context::{Context, Entered};
+use super::primary::Primary;
 use super::reserve::Reserve;
-use super::visits::Visits;
 use super::wait::wait_once;
 use crate::config::options::{self, Options};
 use crate::config::{FreeMode, Gpu, PoolMode};
@@ -36,8 +36,8 @@ pub struct Backend {
     pub spilled: Arc<Account>,
     /// By ordinal. Each is made at its device's first use.
     devices: Vec<OnceCell<Arc<Account>>>,
-    /// By ordinal: the visits to each primary context, through all its lives.
-    primaries: Vec<Arc<Visits>>,
+    /// By ordinal.
+    primaries: Vec<Primary>,
     /// Those that have pools, until they are seen to end.
     contexts: RwLock<Vec<Arc<Context>>>,
     /// The `fork::generation` that it started in.
@@ -102,7 +102,7 @@ impl Backend {
             pinned: Arc::new(Account::new(memory::usable_bytes(), options.pinned_caps())),
             spilled: Arc::new(Account::new(memory::usable_bytes(), options.spill_caps())),
             devices: (0..driver.device_count()).map(|_| OnceCell::new()).collect(),
-            primaries: (0..driver.device_count()).map(|_| Arc::default()).collect(),
+            primaries: (0..driver.device_count()).map(|_| Primary::default()).collect(),
             contexts: RwLock::default(),
             generation: fork::generation(),
         })
@@ -116,8 +116,7 @@ impl Backend {
         Ok(index)
     }
 
-    /// Begin one before asking the driver for a primary context that need not be the caller's.
-    pub fn primary_visits(&self, device: DeviceId) -> Result<&Arc<Visits>> {
+    pub fn primary(&self, device: DeviceId) -> Result<&Primary> {
         Ok(&self.primaries[self.index_of(device)?])
     }
 
@@ -220,7 +219,7 @@ impl Backend {
             forgive(handle, wait())
         };
         current.map_or(Ok(()), wait_without_pools)?;
-        for (visits, device) in self.primaries.iter().zip((0..).map(DeviceId)) {
+        for (Primary { visits, .. }, device) in self.primaries.iter().zip((0..).map(DeviceId)) {
             if siblings_of.is_none_or(|owner| owner.device != device)
                 && !known.iter().any(|context| context.is_primary && context.device == device)
                 && let Some(_visit) = visits.begin()

@@ -2,6 +2,7 @@
 
 use super::account::Account;
 use super::graph::{Graph, Inbox};
+use super::primary::Primary;
 use super::visits::{Visit, Visits};
 use super::wait::{Ticket, Waits};
 use super::{captures, streams};
@@ -69,18 +70,15 @@ impl Drop for Entered {
 }
 
 impl Context {
-    /// `handle` must be current. `primary_visits` are those to the device's primary context.
+    /// `handle` must be current. `primary` is the device's.
     pub fn open(
         driver: &'static dyn Driver,
         handle: ContextHandle,
         device: DeviceId,
         account: Arc<Account>,
-        primary_visits: &Arc<Visits>,
+        primary: &Primary,
     ) -> Result<Self> {
-        // A context that another thread is ending is not the caller's.
-        let visit = primary_visits.try_begin();
-        let is_primary = visit.is_some() && driver.active_primary_context(device)? == Some(handle);
-        drop(visit);
+        let is_primary = primary.handle(driver, device)? == Some(handle);
         let pages_on_demand = driver.pages_on_demand(device)?;
         let sentinel = driver.allocate(Memory::Device, ALIGNMENT)?;
         Ok(Self {
@@ -93,7 +91,7 @@ impl Context {
             use_before_managed: OnceCell::new(),
             sentinel,
             waits: Waits::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
-            visits: if is_primary { Arc::clone(primary_visits) } else { Arc::default() },
+            visits: if is_primary { Arc::clone(&primary.visits) } else { Arc::default() },
             side_stream: OnceCell::new(),
             ended: AtomicBool::new(false),
             unused_events: Mutex::default(),

@@ -4,7 +4,7 @@ use super::tokens::{Registry, Token};
 use crate::alloc::reclaim::{self, Donors, Need};
 use crate::check::site;
 use crate::config::{Caps, options};
-use crate::device::{Account, Context};
+use crate::device::{Account, Context, Primary};
 use crate::driver::{DeviceId, Driver, Host};
 use crate::error::{Result, fail};
 use crate::observe::Overview;
@@ -22,7 +22,8 @@ fn host_context() -> Result<Arc<Context>> {
     static CONTEXT: OnceCell<Arc<Context>> = OnceCell::new();
     let open = || {
         let (device, account) = (DeviceId(0), Arc::new(Account::new(0, Caps::NONE)));
-        Context::open(&Host, Host.primary_context(device)?, device, account, &Arc::default()).map(Arc::new)
+        Context::open(&Host, Host.primary_context(device)?, device, account, &Primary::default())
+            .map(Arc::new)
     };
     CONTEXT.get_or_try_init(open).cloned()
 }

@@ -202,7 +202,7 @@ pub fn describe(device: Option<DeviceId>) -> Result<Description> {
     let (context, _visit) = if current == Some(device) {
         (driver.current_context()?, None)
     } else {
-        let visit = backend.primary_visits(device)?.begin();
+        let visit = backend.primary(device)?.visits.begin();
         (driver.active_primary_context(device)?, visit)
     };
     let free_bytes = match context.map(|context| free_bytes_in(driver, context)) {

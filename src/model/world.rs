@@ -1,7 +1,7 @@
 //! One context's pools on the host backend, called as `alloc` calls them, beside a list of the live blocks.
 
 use crate::config::{Caps, FreeMode};
-use crate::device::{Account, Context};
+use crate::device::{Account, Context, Primary};
 use crate::driver::{DeviceId, Driver, Host, Stream, StreamId};
 use crate::error::{Result, unless_full};
 use crate::pool::{
@@ -29,7 +29,7 @@ impl World {
         let (account, directory) = (Arc::new(Account::new(256 * MIB, caps)), Arc::default());
         let handle = Host.primary_context(DeviceId(0)).unwrap();
         let context = Arc::new(
-            Context::open(&Host, handle, DeviceId(0), Arc::clone(&account), &Arc::default()).unwrap(),
+            Context::open(&Host, handle, DeviceId(0), Arc::clone(&account), &Primary::default()).unwrap(),
         );
         let source = Box::new(DeviceSource::new(Arc::clone(&context), FreeMode::Sync));
         let cache = BlockCache::new(Arc::clone(&context), account, source, true, Some(&directory));

@@ -17,7 +17,7 @@ pub use load::{Cached, Library};
 use std::ffi::{CStr, c_char, c_void};
 
 /// Changes with every change of [`Table`]. The library refuses a shim of another version.
-pub const TABLE_VERSION: u32 = 7;
+pub const TABLE_VERSION: u32 = 8;
 
 /// `const Table *gpumem_internal_table(uint32_t version)`, which gives NULL for a version that it does not have.
 pub const TABLE_SYMBOL: &CStr = c"gpumem_internal_table";

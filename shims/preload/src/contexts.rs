@@ -124,7 +124,14 @@ hooks! {
         note_failure(c"cuDevicePrimaryCtxRetain", 0, || false, code)
     };
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset(device, || real(device));
-    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| reset(device, || real(device));
+    // The runtime uses this one, which also drops the references.
+    7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| {
+        let code = reset(device, || real(device));
+        if code == SUCCESS {
+            references::clear(device);
+        }
+        code
+    };
     11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| release(device, || real(device));
     7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| release(device, || real(device));
     12040 fn cuGreenCtxCreate(green: *mut Handle, resources: Handle, device: c_int, flags: c_uint) |real| {

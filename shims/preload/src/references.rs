@@ -38,6 +38,12 @@ pub fn add(device: c_int) {
     }
 }
 
+pub fn clear(device: c_int) {
+    if let Some(references) = of(device) {
+        references.held.store(0, SeqCst);
+    }
+}
+
 /// Makes `release`, and tells it whether it is the last. The last one reaches the driver after all the others.
 pub fn remove(device: c_int, release: impl FnOnce(bool) -> Code) -> Code {
     let Some(references) = of(device) else { return release(true) };

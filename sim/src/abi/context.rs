@@ -48,7 +48,11 @@ driver_calls! { call;
 
     (7000) fn cuDevicePrimaryCtxRelease(device: i32) { release_primary(call, device) }
     (11000) fn cuDevicePrimaryCtxRelease_v2(device: i32) { release_primary(call, device) }
-    (7000) fn cuDevicePrimaryCtxReset(device: i32) { reset_primary(call, device) }
+    (7000) fn cuDevicePrimaryCtxReset(device: i32) {
+        let index = call.device_index(device)?;
+        call.devices[index].retains = 0;
+        reset_primary(call, device)
+    }
     (11000) fn cuDevicePrimaryCtxReset_v2(device: i32) { reset_primary(call, device) }
 
     (7000) fn cuDevicePrimaryCtxGetState(device: i32, flags: Out<u32>, active: Out<i32>) {
