@@ -116,10 +116,15 @@ CASE(a_primary_context_keeps_its_handle_after_its_last_release, ON_DRIVER | COLD
 }
 
 /* The runtime uses this one, and makes no release after it. */
-CASE(the_older_reset_drops_the_reference, ON_DRIVER | COLD) {
+CASE(the_older_reset_drops_one_reference_and_the_newer_none, ON_DRIVER | COLD) {
   CU(cuInit(0));
   retain_primary();
-  CU(cuDevicePrimaryCtxReset(0));
   retain_primary();
+  CU(cuDevicePrimaryCtxReset(0));
+  CU(cuDevicePrimaryCtxReset_v2(0));
+  retain_primary();
+  CU(cuDevicePrimaryCtxRelease_v2(0));
   make_last_release();
+  CHECK_THAT(cu.cuDevicePrimaryCtxRelease_v2(0), ==, CUDA_ERROR_INVALID_CONTEXT);
+  CU(cuDevicePrimaryCtxRelease(0));
 }

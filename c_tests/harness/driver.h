@@ -23,7 +23,7 @@
   X(cuDeviceGetDevResource) X(cuDevSmResourceSplitByCount) X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) \
   X(cuGreenCtxDestroy) X(cuCtxFromGreenCtx) X(cuGreenCtxStreamCreate) X(cuStreamGetGreenCtx)               \
   X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess) X(cuCtxDetach) X(cuDevicePrimaryCtxGetState)   \
-  X(cuDevicePrimaryCtxReset)
+  X(cuDevicePrimaryCtxReset) X(cuDevicePrimaryCtxRelease)
 
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \

@@ -50,7 +50,9 @@ static void *open_when_blocked(void *argument) {
 
 gate *watch_start(stream_t stream, forecast expected) {
   gate *closed = gate_close(stream);
-  closed->delay_ms = !run_has(ON_SIM) && expected == LIKELY_TO_WAIT ? 50 : 8000;
+  /* An unlikely wait may still be a listed difference, so the gate must open before the stall gives up. */
+  unsigned on_gpu_ms = expected == LIKELY_TO_WAIT ? 50 : LONGEST_GPU_STALL_MS / 5 * 3;
+  closed->delay_ms = run_has(ON_SIM) ? 8000 : on_gpu_ms;
   closed->opener = thread_start(open_when_blocked, closed);
   return closed;
 }

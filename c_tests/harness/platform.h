@@ -36,7 +36,9 @@ void launch_check(stream_t stream, const void *ptr, size_t bytes, uint32_t patte
 /* Whether any check that has run found another value. */
 bool mismatch_seen(void);
 
-/* Holds back the stream's later work until it is resumed. Cases use these through gate.h. */
+/* Holds back the stream's later work until it is resumed. Cases use these through gate.h. On a GPU, a stall that
+ * lasts longer than this gives up and fails the case. */
+enum { LONGEST_GPU_STALL_MS = 5000 };
 uint64_t platform_stall(stream_t stream);
 void platform_resume(uint64_t stall);
 

@@ -18,7 +18,7 @@ extern "C" bool driver_load(void);
 namespace {
 
 constexpr unsigned MAX_STALLS = 1000;
-constexpr unsigned long long STALL_TIMEOUT_NS = 5000000000ull;
+constexpr unsigned long long STALL_TIMEOUT_NS = LONGEST_GPU_STALL_MS * 1000000ull;
 constexpr unsigned BLOCKS = 128, THREADS = 256;
 
 struct Signals {

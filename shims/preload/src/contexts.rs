@@ -124,7 +124,7 @@ hooks! {
         note_failure(c"cuDevicePrimaryCtxRetain", 0, || false, code)
     };
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset(device, || real(device));
-    // The runtime uses this one, which also drops the references.
+    // The runtime uses this one, which also drops a reference. A count that is too low only guards more releases.
     7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| {
         let code = reset(device, || real(device));
         if code == SUCCESS {

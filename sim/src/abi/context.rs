@@ -46,11 +46,13 @@ driver_calls! { call;
         put(context, || call.retain_primary(device))
     }
 
-    (7000) fn cuDevicePrimaryCtxRelease(device: i32) { release_primary(call, device) }
+    (7000) fn cuDevicePrimaryCtxRelease(device: i32) {
+        if call.devices[call.device_index(device)?].retains == 0 { Ok(()) } else { release_primary(call, device) }
+    }
     (11000) fn cuDevicePrimaryCtxRelease_v2(device: i32) { release_primary(call, device) }
     (7000) fn cuDevicePrimaryCtxReset(device: i32) {
         let index = call.device_index(device)?;
-        call.devices[index].retains = 0;
+        call.devices[index].retains = call.devices[index].retains.saturating_sub(1);
         reset_primary(call, device)
     }
     (11000) fn cuDevicePrimaryCtxReset_v2(device: i32) { reset_primary(call, device) }
