@@ -124,11 +124,11 @@ hooks! {
         note_failure(c"cuDevicePrimaryCtxRetain", 0, || false, code)
     };
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset(device, || real(device));
-    // The runtime uses this one, which also drops a reference. A count that is too low only guards more releases.
+    // The runtime uses this one, which also drops a reference.
     7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| {
         let code = reset(device, || real(device));
         if code == SUCCESS {
-            references::clear(device);
+            references::forget_one(device);
         }
         code
     };

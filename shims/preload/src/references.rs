@@ -38,9 +38,10 @@ pub fn add(device: c_int) {
     }
 }
 
-pub fn clear(device: c_int) {
+/// Notes a reference that went without a release.
+pub fn forget_one(device: c_int) {
     if let Some(references) = of(device) {
-        references.held.store(0, SeqCst);
+        references.take_one();
     }
 }
 
@@ -56,9 +57,14 @@ pub fn remove(device: c_int, release: impl FnOnce(bool) -> Code) -> Code {
 }
 
 impl References {
+    /// Returns the count before.
+    fn take_one(&self) -> u32 {
+        self.held.fetch_update(SeqCst, SeqCst, |held| held.checked_sub(1)).unwrap_or(0)
+    }
+
     fn remove(&self, release: impl FnOnce(bool) -> Code) -> Code {
         self.leaving.fetch_add(1, SeqCst);
-        let before = self.held.fetch_update(SeqCst, SeqCst, |held| held.checked_sub(1)).unwrap_or(0);
+        let before = self.take_one();
         let code = if before > 1 {
             let code = release(false);
             self.leaving.fetch_sub(1, SeqCst);
