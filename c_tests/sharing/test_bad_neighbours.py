@@ -11,6 +11,7 @@ import unittest
 from support import MIB, PATIENCE_SECONDS, CardTest, Rank, released
 
 ANOTHER_USER = 65534
+FIRST_PID, LAST_PID = 1, 1 << 22
 
 
 class BadNeighbours(CardTest):
@@ -19,15 +20,15 @@ class BadNeighbours(CardTest):
         self.good, self.asker = self.start_all("preloaded", "linked")
         self.good.leave_idle(self.share(30))
 
-    def pretend(self, version: str = "gpumem/1") -> socket.socket:
-        """Makes a neighbour whose socket the test serves."""
-        entry = os.open(self.folder / f"{os.getpid()}-1.{self.gpu_of(self.good)}", os.O_CREAT | os.O_WRONLY)
+    def pretend(self, version: str = "gpumem/1", pid: int = FIRST_PID) -> socket.socket:
+        """Makes a neighbour whose socket the test serves. Neighbours are asked in the order of `pid`."""
+        entry = os.open(self.folder / f"{pid}-1.{self.gpu_of(self.good)}", os.O_CREAT | os.O_WRONLY)
         self.addCleanup(os.close, entry)
         fcntl.flock(entry, fcntl.LOCK_EX)
         os.write(entry, f"{version} entry 0 {MIB} {MIB} pretender\n".encode())
         listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         self.addCleanup(listener.close)
-        listener.bind(str(self.folder / f"{os.getpid()}-1.socket"))
+        listener.bind(str(self.folder / f"{pid}-1.socket"))
         listener.listen(64)
         return listener
 
@@ -69,6 +70,20 @@ class BadNeighbours(CardTest):
         self.asker.do("take", self.share(80))
         self.assertIn("out of memory", self.asker.ask("take", self.share(80)))
         self.assertLess(self.good.free_bytes(), self.share(21))
+
+    def test_one_that_is_not_needed_is_not_asked(self) -> None:
+        listener = self.pretend(pid=LAST_PID)
+
+        def is_spared() -> bool:
+            self.good.leave_idle(self.share(30))
+            self.asker.leave_idle(self.share(80))
+            was_asked = bool(select.select([listener], [], [], 0)[0])
+            if was_asked:
+                listener.accept()[0].close()
+            return not was_asked
+
+        # On a loaded machine, the good one may miss its head start.
+        self.eventually(is_spared)
 
     def test_killed_before_it_has_replied(self) -> None:
         holder = self.stopped_holder()

@@ -1,4 +1,4 @@
-//! Asking neighbours, all at once.
+//! Asking neighbours, all at once or in turn.
 
 use crate::folder::{Folder, Neighbour};
 use crate::message::{Question, Reply, Request};
@@ -38,7 +38,12 @@ struct Asked {
 /// Each neighbour with its answer, as they come. Dropping this withdraws the questions that are left.
 pub struct Answers<'a> {
     asker: &'a Asker,
+    folder: &'a Folder,
+    question: Question,
     patience: Duration,
+    /// How long an answer may take before those who have yet to be asked all are.
+    head_start: Duration,
+    unasked: &'a [Neighbour],
     failed: Vec<(&'a Neighbour, NoReply)>,
     awaited: Vec<(&'a Neighbour, Asked)>,
 }
@@ -48,20 +53,29 @@ impl Asker {
     /// oldest question that it has left unanswered.
     pub fn ask<'a>(
         &'a self,
-        folder: &Folder,
+        folder: &'a Folder,
         neighbours: &'a [Neighbour],
         question: Question,
         patience: Duration,
     ) -> Answers<'a> {
-        self.overdue().retain(|asked| !asked.socket.is_readable());
-        let mut answers = Answers { asker: self, patience, failed: Vec::new(), awaited: Vec::new() };
-        for neighbour in neighbours {
-            match self.send(folder, neighbour, question, patience) {
-                Ok(asked) => answers.awaited.push((neighbour, asked)),
-                Err(why) => answers.failed.push((neighbour, why)),
-            }
-        }
+        let mut answers = self.ask_in_turn(folder, neighbours, question, patience, Duration::ZERO);
+        answers.ask_next(neighbours.len());
         answers
+    }
+
+    /// As `ask`, but each is asked only when its answer is wanted, so a caller that stops early spares the others. Once
+    /// one has taken longer than `head_start`, all the rest are asked.
+    pub fn ask_in_turn<'a>(
+        &'a self,
+        folder: &'a Folder,
+        unasked: &'a [Neighbour],
+        question: Question,
+        patience: Duration,
+        head_start: Duration,
+    ) -> Answers<'a> {
+        self.overdue().retain(|asked| !asked.socket.is_readable());
+        let (failed, awaited) = (Vec::new(), Vec::new());
+        Answers { asker: self, folder, question, patience, head_start, unasked, failed, awaited }
     }
 
     fn send(
@@ -92,10 +106,36 @@ impl Asker {
     }
 }
 
+impl Answers<'_> {
+    fn ask_next(&mut self, count: usize) {
+        let (now, later) = self.unasked.split_at(count);
+        self.unasked = later;
+        for neighbour in now {
+            match self.asker.send(self.folder, neighbour, self.question, self.patience) {
+                Ok(asked) => self.awaited.push((neighbour, asked)),
+                Err(why) => self.failed.push((neighbour, why)),
+            }
+        }
+    }
+
+    /// Asks the next neighbour, and if that is slow to answer, all the others.
+    fn take_turn(&mut self) {
+        self.ask_next(1);
+        let is_slow =
+            |(_, asked): &(_, Asked)| wait_readable(&[asked.socket.as_fd()], self.head_start).is_none();
+        if self.awaited.first().is_some_and(is_slow) {
+            self.ask_next(self.unasked.len());
+        }
+    }
+}
+
 impl<'a> Iterator for Answers<'a> {
     type Item = (&'a Neighbour, Result<Reply, NoReply>);
 
     fn next(&mut self) -> Option<Self::Item> {
+        if !self.unasked.is_empty() {
+            self.take_turn();
+        }
         if let Some((neighbour, why)) = self.failed.pop() {
             return Some((neighbour, Err(why)));
         }

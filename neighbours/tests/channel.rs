@@ -212,6 +212,31 @@ fn a_stopped_neighbour_delays_nobody_elses_answer() {
 }
 
 #[test]
+fn in_turn_only_those_are_asked_whose_answers_are_wanted() {
+    for wanted in 0..=3 {
+        let scene = Scene::new();
+        let entries = [(); 3].map(|()| scene.enter(GPU));
+        let servers = entries.each_ref().map(|&(process, _)| Server::start(scene.listen(process)));
+        let all = scene.list().neighbours;
+        let answers = scene.asker.ask_in_turn(&scene.folder, &all, Question::Release(7), FOR_EVER, FOR_EVER);
+        assert_eq!(answers.take(wanted).filter(|(_, answer)| answer.is_ok()).count(), wanted);
+        assert_eq!(servers.map(Server::stop), [0, 1, 2].map(|place| usize::from(place < wanted)));
+    }
+}
+
+#[test]
+fn in_turn_a_deaf_or_stopped_neighbour_is_passed_over() {
+    let scene = Scene::new();
+    let [(deaf, _first), (stopped, _second), (running, _third)] = [(); 3].map(|()| scene.enter(GPU));
+    let (_stopped, server) = (scene.listen(stopped), Server::start(scene.listen(running)));
+    let all = scene.list().neighbours;
+    let answers = scene.asker.ask_in_turn(&scene.folder, &all, Question::Release(7), FOR_EVER, BRIEFLY);
+    let first_two: Vec<_> = answers.take(2).map(|(who, answer)| (who.process, answer.is_ok())).collect();
+    assert_eq!(first_two, [(deaf, false), (running, true)]);
+    server.stop();
+}
+
+#[test]
 fn a_stopped_neighbour_is_asked_again_only_once_it_has_answered() {
     let scene = Scene::new();
     let (process, _entry) = scene.enter(GPU);

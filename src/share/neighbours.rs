@@ -12,6 +12,9 @@ use std::time::{Duration, Instant};
 /// How long a neighbour has to give memory back. It may have to wait for its kernels.
 pub const RELEASE_PATIENCE: Duration = Duration::from_secs(5);
 
+/// How long one neighbour is asked alone. The driver frees 32 GiB in 20 ms.
+const HEAD_START: Duration = Duration::from_millis(100);
+
 const OFFER_PATIENCE: Duration = Duration::from_secs(1);
 
 /// How often the neighbours are asked for one request, while others keep taking what comes free.
@@ -119,15 +122,18 @@ impl Card {
         self.member.folder.list(|process, memory| memory == self.memory && process != self.member.process)
     }
 
-    /// Asks everyone at once, and stops waiting for the rest once what has come `is_enough`.
+    /// Stops once what has come `is_enough`. Those who were not asked by then keep their memory, and need not wait for
+    /// the driver to clear it when they next want it.
     fn ask(&self, wanted: impl FnOnce() -> usize, mut is_enough: impl FnMut() -> bool) -> Asked {
         let Listing { neighbours, mut one_is_ending, one_has_ended } = self.list();
         if neighbours.is_empty() && !one_is_ending && !one_has_ended {
             return Asked::Nobody;
         }
         let mut asked = if one_has_ended { Asked::Gained } else { Asked::InVain };
-        let question = Question::Release(wanted());
-        for (_, answer) in ASKER.ask(&self.member.folder, &neighbours, question, RELEASE_PATIENCE) {
+        let (folder, wanted) = (&self.member.folder, wanted());
+        let head_start = if wanted == usize::MAX { Duration::ZERO } else { HEAD_START };
+        let question = Question::Release(wanted);
+        for (_, answer) in ASKER.ask_in_turn(folder, &neighbours, question, RELEASE_PATIENCE, head_start) {
             if answer.is_ok_and(|reply| reply.bytes > 0) {
                 asked = Asked::Gained;
                 if is_enough() {
