@@ -66,6 +66,11 @@ target_include_directories(loads_wrapper_late PRIVATE $<TARGET_PROPERTY:linked_d
 target_link_libraries(loads_wrapper_late PRIVATE ${CMAKE_DL_LIBS})
 add_loading_test(before_a_late_wrapper PRINTS ${fresh}
   COMMAND WRAPPER_CALLS=64-bit $<TARGET_FILE:loads_wrapper_late> $<TARGET_FILE:handle_cache>)
+add_library(opens_early MODULE opens_early.c)
+target_link_libraries(opens_early PRIVATE ${CMAKE_DL_LIBS})
+add_loading_test(before_a_wrapper_that_a_constructor_opened PRINTS ${fresh}
+  COMMAND WRAPPER_CALLS=64-bit LD_PRELOAD=${preload}:$<TARGET_FILE:opens_early> OPEN_EARLY=$<TARGET_FILE:handle_cache>
+    $<TARGET_FILE:loads_wrapper_late> $<TARGET_FILE:handle_cache>)
 
 add_library(early_user SHARED early_user.c)
 add_library(patient_wrapper SHARED patient_wrapper.c)

@@ -20,6 +20,8 @@ int main(int argc, char **argv) {
   REQUIRE(FROM(driver, cusim_used_bytes)(0) < 100 * MIB && !FROM(wrapper, has_stale_handle)());
 
   /* The library's real frees still go to the wrapper. */
+  void **opened_early = dlsym(RTLD_DEFAULT, "opened_early");
+  REQUIRE(!opened_early || !dlclose(*opened_early));
   REQUIRE(!dlclose(wrapper) && dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD));
   puts("no handle is stale");
 }

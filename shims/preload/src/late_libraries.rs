@@ -3,17 +3,17 @@
 use gpumem_link::elf::Object;
 use std::ffi::{c_char, c_int, c_void};
 use std::ptr::{NonNull, null};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-/// How many objects the program started with. Other libraries' constructors may run before they are counted.
-static AT_START: AtomicUsize = AtomicUsize::new(usize::MAX);
+/// How many objects the program started with.
+static AT_START: AtomicUsize = AtomicUsize::new(UNCOUNTED);
+const UNCOUNTED: usize = usize::MAX;
 
-#[used]
-#[unsafe(link_section = ".init_array")]
-static INITIALISER: extern "C" fn() = count_at_start;
-
-extern "C" fn count_at_start() {
-    AT_START.store(objects_before(null()), Relaxed);
+/// Call it before a library is opened. A constructor would come too late, since other libraries' run before it.
+pub fn note_opening() {
+    if AT_START.load(SeqCst) == UNCOUNTED {
+        AT_START.fetch_min(objects_before(null()), SeqCst);
+    }
 }
 
 /// How many objects were loaded before the one whose path is at this address; all of them if there is none.
@@ -43,7 +43,7 @@ pub fn keep_loaded(function: &NonNull<c_void>) {
     // SAFETY: the object has just been found in the search order, and its path is a C string.
     unsafe {
         if let Some(object) = Object::around(function.as_ptr())
-            && objects_before(object.path().as_ptr()) >= AT_START.load(Relaxed)
+            && objects_before(object.path().as_ptr()) >= AT_START.load(SeqCst)
             && libc::dlopen(object.path().as_ptr(), libc::RTLD_LAZY | libc::RTLD_NOLOAD).is_null()
         {
             // The failure would otherwise turn up in the program's next `dlerror`.

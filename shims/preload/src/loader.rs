@@ -4,7 +4,7 @@
 //! wrapper would make every call seem to come from this library, so each hook picks a destination and jumps there,
 //! leaving no frame. Allocators call `dlsym` while they start, so for names that are not CUDA's nothing here allocates.
 
-use crate::{abi, chain, coverage, glibc, lookup};
+use crate::{abi, chain, coverage, glibc, late_libraries, lookup};
 use gpumem_link::Cached;
 use gpumem_link::elf::Object;
 use std::arch::naked_asm;
@@ -133,8 +133,9 @@ unsafe extern "C" fn choose_dlvsym(_: *mut c_void, name: *const c_char) -> Desti
     next(&NEXT, c"dlvsym")
 }
 
-/// A library that is opened with `RTLD_DEEPBIND`, or in a namespace of its own, finds the loader and the driver first.
 fn note_opening(namespace: libc::Lmid_t, flags: c_int) {
+    late_libraries::note_opening();
+    // With `RTLD_DEEPBIND`, or in a namespace of its own, a library finds the loader and the driver first.
     if namespace != libc::LM_ID_BASE || flags & libc::RTLD_DEEPBIND != 0 {
         coverage::lose_captures();
     }
