@@ -126,11 +126,7 @@ hooks! {
     11000 fn cuDevicePrimaryCtxReset_v2(device: c_int) |real| reset(device, || real(device));
     // The runtime uses this one, which also drops a reference.
     7000 fn cuDevicePrimaryCtxReset(device: c_int) |real| {
-        let code = reset(device, || real(device));
-        if code == SUCCESS {
-            references::forget_one(device);
-        }
-        code
+        references::drop_one_by(device, || reset(device, || real(device)))
     };
     11000 fn cuDevicePrimaryCtxRelease_v2(device: c_int) |real| release(device, || real(device));
     7000 fn cuDevicePrimaryCtxRelease(device: c_int) |real| release(device, || real(device));

@@ -38,11 +38,14 @@ pub fn add(device: c_int) {
     }
 }
 
-/// Notes a reference that went without a release.
-pub fn forget_one(device: c_int) {
-    if let Some(references) = of(device) {
-        references.take_one();
+/// Makes a `call` that drops a reference, if there is one, and is guarded by its caller.
+pub fn drop_one_by(device: c_int, call: impl FnOnce() -> Code) -> Code {
+    let before = of(device).map_or(0, References::take_one);
+    let code = call();
+    if code != SUCCESS && before > 0 {
+        add(device);
     }
+    code
 }
 
 /// Makes `release`, and tells it whether it is the last. The last one reaches the driver after all the others.
