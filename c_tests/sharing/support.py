@@ -1,6 +1,7 @@
 """Ranks on one card, in a folder of the test's own. CMakeLists.txt sets the variables."""
 
 import contextlib
+import fcntl
 import json
 import os
 import select
@@ -17,6 +18,7 @@ ON_GPU = os.environ["PLATFORM"] == "gpu"
 MIB = 1 << 20
 PATIENCE_SECONDS = 30
 NO_GPU = 77
+FIRST_PID, LAST_PID = 1, 1 << 22
 
 sim_only = unittest.skipIf(ON_GPU, "a GPU would add nothing")
 
@@ -180,6 +182,18 @@ class CardTest(unittest.TestCase):
         connection = self.connect(rank)
         connection.send(f"gpumem/1 release {memory or self.gpu_of(rank)} {1 << 60}".encode())
         return connection
+
+    def pretend(self, beside: Rank, version: str = "gpumem/1", pid: int = FIRST_PID) -> socket.socket:
+        """Makes a neighbour whose socket the test serves. Neighbours are asked in the order of `pid`."""
+        entry = os.open(self.folder / f"{pid}-1.{self.gpu_of(beside)}", os.O_CREAT | os.O_WRONLY)
+        self.addCleanup(os.close, entry)
+        fcntl.flock(entry, fcntl.LOCK_EX)
+        os.write(entry, f"{version} entry 0 {MIB} {MIB} pretender\n".encode())
+        listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.addCleanup(listener.close)
+        listener.bind(str(self.folder / f"{pid}-1.socket"))
+        listener.listen(64)
+        return listener
 
     def eventually(self, condition: Callable[[], bool]) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS

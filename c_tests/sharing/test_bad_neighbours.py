@@ -1,17 +1,15 @@
 """A neighbour that does not play its part costs a bounded wait, and nothing else."""
 
 import contextlib
-import fcntl
 import os
 import select
 import signal
 import socket
 import unittest
 
-from support import MIB, PATIENCE_SECONDS, CardTest, Rank, released
+from support import PATIENCE_SECONDS, CardTest, Rank, released
 
 ANOTHER_USER = 65534
-FIRST_PID, LAST_PID = 1, 1 << 22
 
 
 class BadNeighbours(CardTest):
@@ -19,18 +17,6 @@ class BadNeighbours(CardTest):
         super().setUp()
         self.good, self.asker = self.start_all("preloaded", "linked")
         self.good.leave_idle(self.share(30))
-
-    def pretend(self, version: str = "gpumem/1", pid: int = FIRST_PID) -> socket.socket:
-        """Makes a neighbour whose socket the test serves. Neighbours are asked in the order of `pid`."""
-        entry = os.open(self.folder / f"{pid}-1.{self.gpu_of(self.good)}", os.O_CREAT | os.O_WRONLY)
-        self.addCleanup(os.close, entry)
-        fcntl.flock(entry, fcntl.LOCK_EX)
-        os.write(entry, f"{version} entry 0 {MIB} {MIB} pretender\n".encode())
-        listener = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self.addCleanup(listener.close)
-        listener.bind(str(self.folder / f"{pid}-1.socket"))
-        listener.listen(64)
-        return listener
 
     def ask_too_much(self, listener: socket.socket, reply: bytes) -> None:
         """The request takes the good neighbour's memory, and then fails, whatever the pretender replies."""
@@ -66,24 +52,10 @@ class BadNeighbours(CardTest):
         self.eventually(lambda: self.asker.ask("take", self.share(80)) == "ok")
 
     def test_hung(self) -> None:
-        self.pretend()
+        self.pretend(self.good)
         self.asker.do("take", self.share(80))
         self.assertIn("out of memory", self.asker.ask("take", self.share(80)))
         self.assertLess(self.good.free_bytes(), self.share(21))
-
-    def test_one_that_is_not_needed_is_not_asked(self) -> None:
-        listener = self.pretend(pid=LAST_PID)
-
-        def is_spared() -> bool:
-            self.good.leave_idle(self.share(30))
-            self.asker.leave_idle(self.share(80))
-            was_asked = bool(select.select([listener], [], [], 0)[0])
-            if was_asked:
-                listener.accept()[0].close()
-            return not was_asked
-
-        # On a loaded machine, the good one may miss its head start.
-        self.eventually(is_spared)
 
     def test_killed_before_it_has_replied(self) -> None:
         holder = self.stopped_holder()
@@ -95,16 +67,16 @@ class BadNeighbours(CardTest):
         self.assertEqual(list(self.folder.glob(f"{holder.pid}-*")), [])
 
     def test_cut_off_in_the_middle_of_its_reply(self) -> None:
-        self.ask_too_much(self.pretend(), b"gpumem/1 reply 10")
+        self.ask_too_much(self.pretend(self.good), b"gpumem/1 reply 10")
 
     def test_of_another_version(self) -> None:
-        self.ask_too_much(self.pretend("gpumem/2"), b"gpumem/2 reply 1 1 1 1")
+        self.ask_too_much(self.pretend(self.good, "gpumem/2"), b"gpumem/2 reply 1 1 1 1 1")
 
     def test_sending_nonsense(self) -> None:
-        self.ask_too_much(self.pretend(), bytes(range(256)) * 4)
+        self.ask_too_much(self.pretend(self.good), bytes(range(256)) * 4)
 
     def test_claiming_to_give_what_it_has_not(self) -> None:
-        self.ask_too_much(self.pretend(), f"gpumem/1 reply {2**64 - 1} 0 0 0".encode())
+        self.ask_too_much(self.pretend(self.good), f"gpumem/1 reply {2**64 - 1} 0 0 0 0".encode())
 
     def test_a_request_that_is_nonsense_gets_nothing(self) -> None:
         gpu = self.gpu_of(self.good)

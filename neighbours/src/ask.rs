@@ -4,6 +4,7 @@ use crate::folder::{Folder, Neighbour};
 use crate::message::{Question, Reply, Request};
 use crate::names::Process;
 use crate::socket::{Socket, wait_readable};
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
 use std::os::fd::AsFd;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,6 +28,8 @@ pub enum NoReply {
 pub struct Asker {
     /// The oldest question that each slow neighbour has yet to answer.
     overdue: Mutex<Vec<Asked>>,
+    /// Those who did not answer within their last head start.
+    slow: Mutex<Vec<Process>>,
 }
 
 struct Asked {
@@ -43,7 +46,7 @@ pub struct Answers<'a> {
     patience: Duration,
     /// How long an answer may take before those who have yet to be asked all are.
     head_start: Duration,
-    unasked: &'a [Neighbour],
+    unasked: VecDeque<&'a Neighbour>,
     failed: Vec<(&'a Neighbour, NoReply)>,
     awaited: Vec<(&'a Neighbour, Asked)>,
 }
@@ -64,16 +67,19 @@ impl Asker {
     }
 
     /// As `ask`, but each is asked only when its answer is wanted, so a caller that stops early spares the others. Once
-    /// one has taken longer than `head_start`, all the rest are asked.
+    /// one has taken longer than `head_start`, all the rest are asked, and from then on it comes last.
     pub fn ask_in_turn<'a>(
         &'a self,
         folder: &'a Folder,
-        unasked: &'a [Neighbour],
+        neighbours: &'a [Neighbour],
         question: Question,
         patience: Duration,
         head_start: Duration,
     ) -> Answers<'a> {
         self.overdue().retain(|asked| !asked.socket.is_readable());
+        let mut unasked: VecDeque<_> = neighbours.iter().collect();
+        let slow = self.slow();
+        unasked.make_contiguous().sort_by_key(|neighbour| slow.contains(&neighbour.process));
         let (failed, awaited) = (Vec::new(), Vec::new());
         Answers { asker: self, folder, question, patience, head_start, unasked, failed, awaited }
     }
@@ -104,13 +110,15 @@ impl Asker {
     fn overdue(&self) -> MutexGuard<'_, Vec<Asked>> {
         self.overdue.lock().unwrap_or_else(PoisonError::into_inner)
     }
+
+    fn slow(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.slow.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Answers<'_> {
     fn ask_next(&mut self, count: usize) {
-        let (now, later) = self.unasked.split_at(count);
-        self.unasked = later;
-        for neighbour in now {
+        for neighbour in self.unasked.drain(..count) {
             match self.asker.send(self.folder, neighbour, self.question, self.patience) {
                 Ok(asked) => self.awaited.push((neighbour, asked)),
                 Err(why) => self.failed.push((neighbour, why)),
@@ -121,9 +129,12 @@ impl Answers<'_> {
     /// Asks the next neighbour, and if that is slow to answer, all the others.
     fn take_turn(&mut self) {
         self.ask_next(1);
-        let is_slow =
-            |(_, asked): &(_, Asked)| wait_readable(&[asked.socket.as_fd()], self.head_start).is_none();
-        if self.awaited.first().is_some_and(is_slow) {
+        let Some((_, asked)) = self.awaited.first() else { return };
+        let (process, is_slow) =
+            (asked.process, wait_readable(&[asked.socket.as_fd()], self.head_start).is_none());
+        self.asker.slow().retain(|&known| known != process);
+        if is_slow {
+            self.asker.slow().push(process);
             self.ask_next(self.unasked.len());
         }
     }

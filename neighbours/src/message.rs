@@ -44,6 +44,8 @@ pub struct Reply {
     pub bytes: usize,
     /// As they are afterwards.
     pub figures: Figures,
+    /// A count of the process's allocations and frees beforehand. While it stays the same, nothing more has become idle.
+    pub activity: usize,
 }
 
 impl Request {
@@ -67,12 +69,13 @@ impl Request {
 impl Reply {
     pub(crate) fn to_line(self) -> String {
         let Figures { live, idle, held } = self.figures;
-        format!("{VERSION} reply {} {live} {idle} {held}", self.bytes)
+        format!("{VERSION} reply {} {live} {idle} {held} {}", self.bytes, self.activity)
     }
 
     pub(crate) fn parse(line: &[u8]) -> Option<Self> {
-        let ["reply", bytes, live, idle, held] = words(line)?[..] else { return None };
-        Some(Self { bytes: bytes.parse().ok()?, figures: Figures::parse(live, idle, held)? })
+        let ["reply", bytes, live, idle, held, activity] = words(line)?[..] else { return None };
+        let figures = Figures::parse(live, idle, held)?;
+        Some(Self { bytes: bytes.parse().ok()?, figures, activity: activity.parse().ok()? })
     }
 }
 
@@ -109,7 +112,7 @@ mod tests {
     #[test]
     fn the_longest_lines_fit_and_read_back() {
         let request = Request { memory: Memory::Gpu([255; 16]), question: Question::Release(usize::MAX) };
-        let reply = Reply { bytes: usize::MAX, figures: MOST };
+        let reply = Reply { bytes: usize::MAX, figures: MOST, activity: usize::MAX - 3 };
         let lines = [request.to_line(), reply.to_line(), MOST.to_entry("my app")];
         assert!(lines.iter().all(|line| line.len() < LONGEST_LINE));
         assert_eq!(Request::parse(lines[0].as_bytes()), Some(request));

@@ -80,7 +80,7 @@ impl Server {
                 let Request { memory: GPU, question: Question::Release(bytes) } = call.request else {
                     panic!("nobody asked {:?}", call.request);
                 };
-                call.reply(Reply { bytes, figures: FIGURES });
+                call.reply(Reply { bytes, figures: FIGURES, activity: 4 });
                 served += 1;
             }
             served
@@ -207,7 +207,7 @@ fn a_stopped_neighbour_delays_nobody_elses_answer() {
     let neighbours = scene.list().neighbours;
     let (who, answer) =
         scene.asker.ask(&scene.folder, &neighbours, Question::Release(7), FOR_EVER).next().unwrap();
-    assert_eq!((who.process, answer), (running, Ok(Reply { bytes: 7, figures: FIGURES })));
+    assert_eq!((who.process, answer), (running, Ok(Reply { bytes: 7, figures: FIGURES, activity: 4 })));
     server.stop();
 }
 
@@ -233,6 +233,10 @@ fn in_turn_a_deaf_or_stopped_neighbour_is_passed_over() {
     let answers = scene.asker.ask_in_turn(&scene.folder, &all, Question::Release(7), FOR_EVER, BRIEFLY);
     let first_two: Vec<_> = answers.take(2).map(|(who, answer)| (who.process, answer.is_ok())).collect();
     assert_eq!(first_two, [(deaf, false), (running, true)]);
+
+    // The stopped one gets no second head start.
+    let answers = scene.asker.ask_in_turn(&scene.folder, &all, Question::Release(7), FOR_EVER, FOR_EVER);
+    assert_eq!(answers.take(2).map(|(who, _)| who.process).collect::<Vec<_>>(), [deaf, running]);
     server.stop();
 }
 
@@ -274,7 +278,7 @@ fn a_bad_reply_or_none_ends_the_wait() {
         (b"", NoReply::HungUp),
         (b"gpumem/1 reply 100 1", NoReply::Nonsense),
         (b"gpumem/2 reply 100 1 2 3", NoReply::Nonsense),
-        (b"gpumem/1 reply -1 1 2 3", NoReply::Nonsense),
+        (b"gpumem/1 reply -1 1 2 3 4", NoReply::Nonsense),
         (b"\xff\xfe\0", NoReply::Nonsense),
         (&[b'9'; 50_000], NoReply::Nonsense),
     ];
@@ -303,7 +307,7 @@ fn bad_callers_are_hung_up_on_and_silent_ones_hold_up_nobody() {
         assert_eq!(say(raw_caller(&path), line.as_bytes()), "");
     }
     let good = format!("gpumem/1 release {GPU} 9");
-    assert_eq!(say(raw_caller(&path), good.as_bytes()), "gpumem/1 reply 9 1 2 3");
+    assert_eq!(say(raw_caller(&path), good.as_bytes()), "gpumem/1 reply 9 1 2 3 4");
     assert_eq!(server.stop(), 1);
     assert!(!path.exists());
 }

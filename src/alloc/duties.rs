@@ -97,7 +97,12 @@ impl Duties {
         let Some(account) = entries::account_of(call.request.memory) else { return };
         match call.request.question {
             Question::Offer => {
-                call.reply(Reply { bytes: account.reclaimable(), figures: entries::figures(&account) })
+                let activity = activity(&account);
+                call.reply(Reply {
+                    bytes: account.reclaimable(),
+                    figures: entries::figures(&account),
+                    activity,
+                })
             }
             Question::Release(wanted) => {
                 let arrival = Instant::now();
@@ -111,6 +116,7 @@ impl Duties {
         while let Some(mut release) = self.releases.pop_front() {
             let (hold, last_moment) =
                 (release.arrival.elapsed().clamp(LEAST_HOLD, MOST_HOLD), release.arrival + LONGEST_EFFORT);
+            let activity = activity(&release.account);
             let effort = Effort {
                 backend: self.backend,
                 gates: self.gates,
@@ -125,7 +131,7 @@ impl Duties {
             }
             entries::post_all();
             let bytes = release.asked_for - release.wanted;
-            release.call.reply(Reply { bytes, figures: entries::figures(&release.account) });
+            release.call.reply(Reply { bytes, figures: entries::figures(&release.account), activity });
         }
     }
 

@@ -8,14 +8,10 @@ use crate::error::Result;
 use crate::pool::{Fit, Lane, Pool, Victims, registry};
 use crate::share::mapped::{self, Recall};
 use crate::share::neighbours;
-use crate::units::MIB;
 use std::sync::Arc;
 
 /// How often everything is given up before a request fails, while other threads keep taking what comes free.
 const ROUNDS: usize = 32;
-
-/// Neighbours are asked for this much more than is lacking, for the driver's rounding and page tables.
-const NEIGHBOURS_MARGIN: usize = 32 * MIB;
 
 /// Pools whose idle memory is to be given up.
 pub struct Donors(Vec<Arc<dyn Pool>>);
@@ -111,7 +107,7 @@ fn ask_neighbours<T>(
     };
     let shortfall = || {
         let free_bytes = |_visit| context.enter().and_then(|_current| context.driver.free_bytes()).ok();
-        bytes.saturating_sub(context.try_visit().and_then(free_bytes).unwrap_or(0)) + NEIGHBOURS_MARGIN
+        bytes.saturating_sub(context.account.room(context.try_visit().and_then(free_bytes).unwrap_or(0)))
     };
     neighbours::retry(context.driver, context.device, shortfall, result, || match attempt(Fit::Roomy) {
         Err(error) if error.is_out_of_memory() => attempt(Fit::Exact),

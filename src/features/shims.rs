@@ -13,7 +13,7 @@ use crate::driver::{DeviceId, Kind, Memory, Stream, StreamState};
 use crate::error::Result;
 use crate::pool::{self, Family, Freed, Order, Pool, registry};
 use crate::share::mapped::recall;
-use crate::share::neighbours::{self, Asked};
+use crate::share::neighbours;
 use crate::units::{Address, Span};
 use gpumem_link::{Outcome, Place};
 
@@ -135,7 +135,7 @@ pub fn memory_info(free: usize, total: usize) -> Option<(usize, usize)> {
 }
 
 /// Gives up all idle memory, or else asks the neighbours on `device` for theirs. Unless it `may_wait` for kernels, only
-/// cached device blocks go. True if any came free.
+/// cached device blocks go. True if any came free, or more may.
 pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
     let Some(backend) = on_gpu() else { return Ok(false) };
     // A process that holds nothing, such as one that is starting, goes straight to its neighbours.
@@ -151,5 +151,5 @@ pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
     for (_, account) in backend.accounts().filter(|(_, account)| account.held() > 0) {
         released += Donors::of(account).drain_and_release(|| usize::MAX)?;
     }
-    Ok(released > 0 || neighbours::ask_for_all(backend.device_or_current(device)) == Asked::Gained)
+    Ok(released > 0 || neighbours::ask_for_all(backend.device_or_current(device)))
 }

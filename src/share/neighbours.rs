@@ -4,8 +4,10 @@ use super::entries::{self, Member};
 use crate::device::Backend;
 use crate::driver::{ContextHandle, DeviceId, Driver};
 use crate::error::{Error, Result};
+use crate::units::MIB;
 use gpumem_neighbours::{Asker, Listing, Memory, Neighbour, Question};
 use parking_lot::Mutex;
+use std::cell::Cell;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -17,8 +19,14 @@ const HEAD_START: Duration = Duration::from_millis(100);
 
 const OFFER_PATIENCE: Duration = Duration::from_secs(1);
 
-/// How often the neighbours are asked for one request, while others keep taking what comes free.
+/// How often busy neighbours are asked for one request. A round does not count if they gave enough and another took it.
 const ROUNDS: usize = 8;
+
+/// Neighbours are asked for this much more than is lacking, for the driver's rounding and page tables.
+const MARGIN: usize = 32 * MIB;
+
+/// The least that can be lacking, whatever the driver calls free.
+const PAGE: usize = 2 * MIB;
 
 /// Between two looks at a process that is ending.
 const PAUSE: Duration = Duration::from_millis(5);
@@ -28,6 +36,11 @@ const ALONE_FOR: Duration = Duration::from_millis(100);
 
 static ASKER: LazyLock<Asker> = LazyLock::new(Asker::default);
 
+thread_local! {
+    /// The sum of the neighbours' activity when this thread last asked them all.
+    static LAST_ACTIVITY: Cell<usize> = const { Cell::new(0) };
+}
+
 /// One GPU's processes.
 struct Card {
     member: &'static Member,
@@ -36,9 +49,11 @@ struct Card {
 
 /// What came of asking.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Asked {
-    /// Memory has come free, or soon may.
-    Gained,
+enum Asked {
+    /// So many bytes have come free. A process that is ending may soon free more.
+    Gained(usize),
+    /// Nothing came, but they have been calling since they were last asked, so a block may be idle a moment later.
+    Busy,
     InVain,
     Nobody,
 }
@@ -69,13 +84,17 @@ pub fn offered(device: DeviceId, taken_by_others: usize) -> usize {
     offers.fold(0, usize::saturating_add).min(taken_by_others)
 }
 
-/// Asks for all the idle memory on `device`.
-pub fn ask_for_all(device: DeviceId) -> Asked {
-    Card::of_backend(device).map_or(Asked::Nobody, |card| card.ask(|| usize::MAX, || false))
+/// Asks for all the idle memory on `device`. True if any came, or if asking again may bring some.
+pub fn ask_for_all(device: DeviceId) -> bool {
+    let asked = Card::of_backend(device).map(|card| card.ask(|| usize::MAX, || false));
+    matches!(asked, Some(Asked::Gained(_) | Asked::Busy))
 }
 
 /// Repeats `attempt`, which has just given `result`, for as long as it runs out of memory and the neighbours have
 /// more. They are first asked for `shortfall` bytes, and then for everything.
+///
+/// One fruitless round proves nothing: a neighbour may free a block just after its reply, and a third process take the
+/// room that was free. The failure is final if the next round shows that nobody made a call meanwhile.
 pub fn retry<T>(
     driver: &dyn Driver,
     device: DeviceId,
@@ -85,8 +104,12 @@ pub fn retry<T>(
 ) -> Result<T> {
     let is_over = |result: &Result<T>| !result.as_ref().is_err_and(Error::is_out_of_memory);
     let Some(card) = (!is_over(&result)).then(|| Card::of(driver, device)).flatten() else { return result };
-    for round in 0..ROUNDS {
-        let wanted = || if round == 0 { shortfall() } else { usize::MAX };
+    let (begun, mut rounds_left, mut lacking) = (Instant::now(), ROUNDS, PAGE);
+    for round in 0.. {
+        let wanted = || {
+            lacking = shortfall().max(lacking);
+            if round == 0 { lacking.saturating_add(MARGIN) } else { usize::MAX }
+        };
         let asked = card.ask(wanted, || {
             result = attempt();
             is_over(&result)
@@ -95,7 +118,13 @@ pub fn retry<T>(
         if asked != Asked::Nobody && !is_over(&result) {
             result = attempt();
         }
-        if asked != Asked::Gained || is_over(&result) {
+        match asked {
+            Asked::Nobody => break,
+            Asked::InVain if round > 0 => break,
+            Asked::Gained(bytes) if bytes >= lacking && begun.elapsed() < RELEASE_PATIENCE => {}
+            _ => rounds_left -= 1,
+        }
+        if rounds_left == 0 || is_over(&result) {
             break;
         }
     }
@@ -129,24 +158,34 @@ impl Card {
         if neighbours.is_empty() && !one_is_ending && !one_has_ended {
             return Asked::Nobody;
         }
-        let mut asked = if one_has_ended { Asked::Gained } else { Asked::InVain };
-        let (folder, wanted) = (&self.member.folder, wanted());
-        let head_start = if wanted == usize::MAX { Duration::ZERO } else { HEAD_START };
-        let question = Question::Release(wanted);
-        for (_, answer) in ASKER.ask_in_turn(folder, &neighbours, question, RELEASE_PATIENCE, head_start) {
-            if answer.is_ok_and(|reply| reply.bytes > 0) {
-                asked = Asked::Gained;
-                if is_enough() {
-                    return asked;
-                }
+        let (folder, wanted, begun) = (&self.member.folder, wanted(), Instant::now());
+        let answers = match Question::Release(wanted) {
+            all @ Question::Release(usize::MAX) => ASKER.ask(folder, &neighbours, all, RELEASE_PATIENCE),
+            some => ASKER.ask_in_turn(folder, &neighbours, some, RELEASE_PATIENCE, HEAD_START),
+        };
+        let (mut given, mut activity) = (0, 0);
+        for reply in answers.filter_map(|(_, answer)| answer.ok()) {
+            given = reply.bytes.saturating_add(given);
+            activity = reply.activity.wrapping_add(activity);
+            if reply.bytes > 0 && is_enough() {
+                return Asked::Gained(given);
             }
         }
+        // Slow rounds are not worth repeating on a hope.
+        let is_busy = LAST_ACTIVITY.replace(activity) != activity && begun.elapsed() < OFFER_PATIENCE;
+        let mut asked = if given > 0 || one_has_ended {
+            Asked::Gained(given)
+        } else if is_busy {
+            Asked::Busy
+        } else {
+            Asked::InVain
+        };
         // One that gave no answer may have begun to end since it was listed.
         let now = self.list();
         one_is_ending |= now.one_is_ending || now.one_has_ended;
         let begun = Instant::now();
         while one_is_ending && begun.elapsed() < RELEASE_PATIENCE {
-            asked = Asked::Gained;
+            asked = Asked::Gained(given);
             std::thread::sleep(PAUSE);
             one_is_ending = !is_enough() && self.list().one_is_ending;
         }

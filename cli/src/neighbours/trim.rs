@@ -34,8 +34,8 @@ pub fn main(&Arguments { pid }: &Arguments) -> Result<ExitCode> {
 
 fn describe((neighbour, answer): &(Neighbour, Answer)) -> String {
     let outcome = match *answer {
-        Ok(Reply { bytes, figures }) if figures.idle == 0 => format!("gave back {}", size(bytes)),
-        Ok(Reply { bytes, figures }) => {
+        Ok(Reply { bytes, figures, .. }) if figures.idle == 0 => format!("gave back {}", size(bytes)),
+        Ok(Reply { bytes, figures, .. }) => {
             format!("gave back {}; {} is idle but cannot go yet", size(bytes), size(figures.idle))
         }
         Err(NoReply::NotListening) => "has no helper thread: little is idle, or GPUMEM_BACKGROUND=no".into(),

@@ -1,0 +1,61 @@
+"""Whom a process asks, and how often, while its neighbours go on working."""
+
+import contextlib
+import select
+from collections.abc import Callable
+
+from support import LAST_PID, PATIENCE_SECONDS, CardTest
+
+
+class Rounds(CardTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.holder, self.asker = self.start_all("preloaded", "preloaded")
+        self.holder.leave_idle(self.share(30))
+        self.pretender = self.pretend(self.holder, pid=LAST_PID)
+
+    def rounds_until(
+        self, expected: str, command: str, reply: Callable[[int], tuple[int, int]], frees_in_round: int = -1
+    ) -> int:
+        """The asker needs the holder's live block. `reply` gives the pretender's bytes and activity."""
+        self.holder.do("take", self.share(30))
+        self.asker.send(command, self.share(80))
+        assert self.asker.process.stdout
+        watched, rounds = [self.pretender.fileno(), self.asker.process.stdout.fileno()], 0
+        while self.pretender.fileno() in select.select(watched, [], [], PATIENCE_SECONDS)[0]:
+            with self.pretender.accept()[0] as caller, contextlib.suppress(ConnectionError):
+                rounds += b"release" in caller.recv(256)
+                if rounds == frees_in_round:
+                    self.holder.do("free")
+                caller.send("gpumem/1 reply {} 0 0 0 {}".format(*reply(rounds)).encode())
+        self.assertEqual(self.asker.answer(), expected)
+        return rounds
+
+    def test_a_neighbour_that_is_not_needed_is_not_asked(self) -> None:
+        listener = self.pretender
+
+        def is_spared() -> bool:
+            self.holder.leave_idle(self.share(30))
+            self.asker.leave_idle(self.share(80))
+            was_asked = bool(select.select([listener], [], [], 0)[0])
+            if was_asked:
+                listener.accept()[0].close()
+            return not was_asked
+
+        # On a loaded machine, the holder may miss its head start.
+        self.eventually(is_spared)
+
+    def test_a_block_that_is_freed_just_after_the_reply_can_be_had(self) -> None:
+        self.rounds_until("ok", "take", lambda _: (0, 0), frees_in_round=1)
+
+    def test_quiet_neighbours_are_asked_twice(self) -> None:
+        self.assertEqual(self.rounds_until("out of memory", "take", lambda _: (0, 0)), 2)
+
+    def test_busy_ones_are_asked_more_often_but_not_for_ever(self) -> None:
+        self.assertIn(self.rounds_until("out of memory", "take", lambda number: (0, number)), range(3, 9))
+
+    def test_also_for_a_call_that_is_not_pooled(self) -> None:
+        self.rounds_until("ok", "create", lambda number: (0, number), frees_in_round=5)
+
+    def test_a_round_does_not_count_if_another_took_what_it_brought(self) -> None:
+        self.rounds_until("ok", "take", lambda number: (self.share(30), number), frees_in_round=20)
