@@ -3,6 +3,8 @@
  *   rank driver|linked|stream   how it allocates: with the driver's calls, or the library's plain or stream calls */
 #include <dlfcn.h>
 #include <gpumem.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +104,26 @@ static const char *free_blocks(size_t kept) {
     CHECK_THAT(free_block(blocks[block_count - 1]), ==, 0);
   }
   stream_sync(stream);
+  return OK;
+}
+
+static atomic_bool is_signalled;
+
+static void note_signal(int number) { is_signalled = number; }
+
+static void *free_once_signalled(void *context) {
+  CU(cuCtxSetCurrent(context));
+  while (!is_signalled) sleep_ms(1);
+  dprintf(STDOUT_FILENO, "%s\n", free_blocks(0));
+  return NULL;
+}
+
+/* At SIGUSR1 another thread frees every block, and answers with a line of its own. */
+static const char *free_at_signal(size_t unused) {
+  pthread_t thread;
+  (void)unused;
+  signal(SIGUSR1, note_signal);
+  CHECK(pthread_create(&thread, NULL, free_once_signalled, current_context()) == 0);
   return OK;
 }
 
@@ -233,6 +255,7 @@ static const struct {
     {"count_live", count_live},
     {"count_calls", count_calls},
     {"free", free_blocks},
+    {"free_at_signal", free_at_signal},
     {"trim", trim},
     {"use_in_graph", use_in_graph},
     {"watch_launch_gate", watch_launch_gate},

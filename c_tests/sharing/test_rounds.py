@@ -2,9 +2,10 @@
 
 import contextlib
 import select
+import signal
 from collections.abc import Callable
 
-from support import LAST_PID, PATIENCE_SECONDS, CardTest
+from support import LAST_PID, MIB, PATIENCE_SECONDS, CardTest, released
 
 
 class Rounds(CardTest):
@@ -13,20 +14,24 @@ class Rounds(CardTest):
         self.holder, self.asker = self.start_all("preloaded", "preloaded")
         self.holder.leave_idle(self.share(30))
         self.pretender = self.pretend(self.holder, pid=LAST_PID)
+        self.owner = self.holder
 
     def rounds_until(
-        self, expected: str, command: str, reply: Callable[[int], tuple[int, int]], frees_in_round: int = -1
+        self, expected: str, command: str, reply: Callable[[int], tuple[int, int]], frees_in_round: int = 0
     ) -> int:
-        """The asker needs the holder's live block. `reply` gives the pretender's bytes and activity."""
-        self.holder.do("take", self.share(30))
+        """The asker needs the owner's live block. `reply` gives the pretender's bytes and activity."""
+        self.owner.do("take", self.share(30))
+        self.owner.do("free_at_signal")
         self.asker.send(command, self.share(80))
         assert self.asker.process.stdout
         watched, rounds = [self.pretender.fileno(), self.asker.process.stdout.fileno()], 0
         while self.pretender.fileno() in select.select(watched, [], [], PATIENCE_SECONDS)[0]:
             with self.pretender.accept()[0] as caller, contextlib.suppress(ConnectionError):
-                rounds += b"release" in caller.recv(256)
+                self.assertIn(b"release", caller.recv(256))
+                rounds += 1
                 if rounds == frees_in_round:
-                    self.holder.do("free")
+                    self.owner.process.send_signal(signal.SIGUSR1)
+                    self.assertEqual(self.owner.answer(), "ok")
                 caller.send("gpumem/1 reply {} 0 0 0 {}".format(*reply(rounds)).encode())
         self.assertEqual(self.asker.answer(), expected)
         return rounds
@@ -47,6 +52,23 @@ class Rounds(CardTest):
 
     def test_a_block_that_is_freed_just_after_the_reply_can_be_had(self) -> None:
         self.rounds_until("ok", "take", lambda _: (0, 0), frees_in_round=1)
+
+    def test_so_can_one_that_the_askers_other_thread_frees(self) -> None:
+        self.owner = self.asker
+        self.rounds_until("ok", "take", lambda _: (0, 0), frees_in_round=1)
+
+    def test_a_neighbour_that_has_just_waited_in_vain_for_its_kernel_does_not_wait_again(self) -> None:
+        self.holder.do("take_managed", self.share(10))
+        self.holder.do("free")
+        self.holder.do("take", MIB)
+        self.holder.do("begin_waiting")
+        looks = []
+        for _ in range(2):
+            before = int(self.holder.ask("count_calls"))
+            released(self.request(self.holder))
+            looks.append(int(self.holder.ask("count_calls")) - before)
+        self.assertLess(10 * looks[1], looks[0])
+        self.holder.do("end_waiting")
 
     def test_quiet_neighbours_are_asked_twice(self) -> None:
         self.assertEqual(self.rounds_until("out of memory", "take", lambda _: (0, 0)), 2)

@@ -39,6 +39,8 @@ struct Duties {
     /// The oldest first.
     releases: VecDeque<Release>,
     watches: Vec<Watch>,
+    /// When a request last waited in vain for the GPU's work. For as long again, others get one try and no wait.
+    waited_in_vain: Option<Instant>,
 }
 
 /// A request for memory that has yet to be answered.
@@ -61,8 +63,14 @@ struct Watch {
 
 /// The thread's body. Without a listener, it only gives memory back with time.
 pub fn run(backend: &'static Backend, mut listener: Option<Listener>, stop: UnixStream) {
-    let mut duties =
-        Duties { backend, gates: preload::gates(), stop, releases: VecDeque::new(), watches: Vec::new() };
+    let mut duties = Duties {
+        backend,
+        gates: preload::gates(),
+        stop,
+        releases: VecDeque::new(),
+        watches: Vec::new(),
+        waited_in_vain: None,
+    };
     let mut next_look = Instant::now();
     while !duties.must_stop() {
         if Instant::now() >= next_look {
@@ -126,8 +134,12 @@ impl Duties {
                 wanted: &mut release.wanted,
                 is_still_wanted: &|| release.call.is_awaited() && !self.must_stop(),
             };
-            if effort.make() == Progress::Busy && Instant::now() < last_moment {
-                return self.releases.push_front(release);
+            let may_wait = self.waited_in_vain.is_none_or(|then| then.elapsed() >= LONGEST_EFFORT);
+            if effort.make() == Progress::Busy && may_wait {
+                if Instant::now() < last_moment {
+                    return self.releases.push_front(release);
+                }
+                self.waited_in_vain = Some(Instant::now());
             }
             entries::post_all();
             let bytes = release.asked_for - release.wanted;

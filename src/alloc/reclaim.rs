@@ -58,7 +58,6 @@ enum Gain {
 /// Climbs until `attempt`, which has just run out of memory, succeeds or fails for another reason. At the top, the
 /// result is the last attempt's.
 pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Result<T> {
-    let is_over = |result: &Result<T>| !result.as_ref().is_err_and(|error| error.is_out_of_memory());
     let _no_quarantine = check::suspend_quarantine();
     let donors = (need.donors)();
 
@@ -73,24 +72,31 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
     // A free counts before the driver has its memory, so the count is read ahead of the step that waits for that.
     let mut frees_before = donors.driver_frees();
     take_step(Rung::Everything, need, &donors)?;
-    let mut rounds_left = ROUNDS;
-    loop {
-        let mut result = attempt(Fit::Roomy);
-        if !is_over(&result) {
-            result = attempt(Fit::Exact);
+    // This is repeated after each neighbour's reply, since the process's other threads go on freeing meanwhile.
+    let mut use_up_own_memory = || {
+        let mut rounds_left = ROUNDS;
+        loop {
+            let mut result = attempt(Fit::Roomy);
+            if !is_over(&result) {
+                result = attempt(Fit::Exact);
+            }
+            rounds_left -= 1;
+            if is_over(&result) || rounds_left == 0 {
+                return result;
+            }
+            // A failure is final only if no thread had freed anything that the driver did not have yet.
+            let frees = std::mem::replace(&mut frees_before, donors.driver_frees());
+            if take_step(Rung::Everything, need, &donors)? == Gain::None && donors.driver_frees() == frees {
+                return result;
+            }
         }
-        rounds_left -= 1;
-        if is_over(&result) || rounds_left == 0 {
-            return ask_neighbours(need.bytes, &donors, result, attempt);
-        }
-        // A failure is final only if no thread had freed anything that the driver did not have yet.
-        let frees = donors.driver_frees();
-        if take_step(Rung::Everything, need, &donors)? == Gain::None && donors.driver_frees() == frees_before
-        {
-            return ask_neighbours(need.bytes, &donors, result, attempt);
-        }
-        frees_before = frees;
-    }
+    };
+    let result = use_up_own_memory();
+    ask_neighbours(need.bytes, &donors, result, use_up_own_memory)
+}
+
+fn is_over<T>(result: &Result<T>) -> bool {
+    !result.as_ref().is_err_and(|error| error.is_out_of_memory())
 }
 
 /// The rung above this process's own memory. `result` is that of the last attempt.
@@ -98,7 +104,7 @@ fn ask_neighbours<T>(
     bytes: usize,
     donors: &Donors,
     result: Result<T>,
-    mut attempt: impl FnMut(Fit) -> Result<T>,
+    attempt: impl FnMut() -> Result<T>,
 ) -> Result<T> {
     let context = donors.0.iter().find(|pool| pool.kind() == Kind::Device).and_then(|pool| pool.context());
     // No neighbour can help with the limit.
@@ -109,10 +115,7 @@ fn ask_neighbours<T>(
         let free_bytes = |_visit| context.enter().and_then(|_current| context.driver.free_bytes()).ok();
         bytes.saturating_sub(context.account.room(context.try_visit().and_then(free_bytes).unwrap_or(0)))
     };
-    neighbours::retry(context.driver, context.device, shortfall, result, || match attempt(Fit::Roomy) {
-        Err(error) if error.is_out_of_memory() => attempt(Fit::Exact),
-        result => result,
-    })
+    neighbours::retry(context.driver, context.device, shortfall, result, attempt)
 }
 
 fn take_step(rung: Rung, need: &Need, donors: &Donors) -> Result<Gain> {
