@@ -277,7 +277,7 @@ fn a_bad_reply_or_none_ends_the_wait() {
     let replies: [(&[u8], _); 6] = [
         (b"", NoReply::HungUp),
         (b"gpumem/1 reply 100 1", NoReply::Nonsense),
-        (b"gpumem/2 reply 100 1 2 3", NoReply::Nonsense),
+        (b"gpumem/2 reply 100 1 2 3 4", NoReply::Nonsense),
         (b"gpumem/1 reply -1 1 2 3 4", NoReply::Nonsense),
         (b"\xff\xfe\0", NoReply::Nonsense),
         (&[b'9'; 50_000], NoReply::Nonsense),
