@@ -96,6 +96,10 @@ macro_rules! fail {
 }
 pub(crate) use fail;
 
+pub fn has_run_out<T>(result: &Result<T>) -> bool {
+    result.as_ref().is_err_and(Error::is_out_of_memory)
+}
+
 /// Turns running out of memory into `None`, for callers that have something else to try.
 pub fn unless_full<T>(result: Result<T>) -> Result<Option<T>> {
     match result {

@@ -4,7 +4,7 @@ use super::lifecycle;
 use crate::check;
 use crate::device::{Account, Context};
 use crate::driver::{Kind, Stream};
-use crate::error::Result;
+use crate::error::{Result, has_run_out};
 use crate::pool::{Fit, Lane, Pool, Victims, registry};
 use crate::share::mapped::{self, Recall};
 use crate::share::neighbours;
@@ -64,7 +64,7 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
     for rung in [Rung::OwnStream, Rung::EnoughQuietly, Rung::AllQuietly, Rung::Settled, Rung::Pending] {
         if take_step(rung, need, &donors)? == Gain::Some {
             let result = attempt(Fit::Roomy);
-            if is_over(&result) {
+            if !has_run_out(&result) {
                 return result;
             }
         }
@@ -77,11 +77,11 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
         let mut rounds_left = ROUNDS;
         loop {
             let mut result = attempt(Fit::Roomy);
-            if !is_over(&result) {
+            if has_run_out(&result) {
                 result = attempt(Fit::Exact);
             }
             rounds_left -= 1;
-            if is_over(&result) || rounds_left == 0 {
+            if !has_run_out(&result) || rounds_left == 0 {
                 return result;
             }
             // A failure is final only if no thread had freed anything that the driver did not have yet.
@@ -93,10 +93,6 @@ pub fn climb<T>(need: &Need, mut attempt: impl FnMut(Fit) -> Result<T>) -> Resul
     };
     let result = use_up_own_memory();
     ask_neighbours(need.bytes, &donors, result, use_up_own_memory)
-}
-
-fn is_over<T>(result: &Result<T>) -> bool {
-    !result.as_ref().is_err_and(|error| error.is_out_of_memory())
 }
 
 /// The rung above this process's own memory. `result` is that of the last attempt.

@@ -3,7 +3,7 @@
 use super::entries::{self, Member};
 use crate::device::Backend;
 use crate::driver::{ContextHandle, DeviceId, Driver};
-use crate::error::{Error, Result};
+use crate::error::{Result, has_run_out};
 use crate::units::MIB;
 use gpumem_neighbours::{Asker, Listing, Memory, Neighbour, Question};
 use parking_lot::Mutex;
@@ -102,8 +102,7 @@ pub fn retry<T>(
     mut result: Result<T>,
     mut attempt: impl FnMut() -> Result<T>,
 ) -> Result<T> {
-    let is_over = |result: &Result<T>| !result.as_ref().is_err_and(Error::is_out_of_memory);
-    let Some(card) = (!is_over(&result)).then(|| Card::of(driver, device)).flatten() else { return result };
+    let Some(card) = has_run_out(&result).then(|| Card::of(driver, device)).flatten() else { return result };
     let (begun, mut rounds_left, mut lacking) = (Instant::now(), ROUNDS, PAGE);
     for round in 0.. {
         let wanted = || {
@@ -112,10 +111,10 @@ pub fn retry<T>(
         };
         let asked = card.ask(wanted, || {
             result = attempt();
-            is_over(&result)
+            !has_run_out(&result)
         });
         // A neighbour with nothing left may just have given it to another process, which took only a part.
-        if asked != Asked::Nobody && !is_over(&result) {
+        if asked != Asked::Nobody && has_run_out(&result) {
             result = attempt();
         }
         match asked {
@@ -124,7 +123,7 @@ pub fn retry<T>(
             Asked::Gained(bytes) if bytes >= lacking && begun.elapsed() < RELEASE_PATIENCE => {}
             _ => rounds_left -= 1,
         }
-        if rounds_left == 0 || is_over(&result) {
+        if rounds_left == 0 || !has_run_out(&result) {
             break;
         }
     }
@@ -159,9 +158,11 @@ impl Card {
             return Asked::Nobody;
         }
         let (folder, wanted, begun) = (&self.member.folder, wanted(), Instant::now());
-        let answers = match Question::Release(wanted) {
-            all @ Question::Release(usize::MAX) => ASKER.ask(folder, &neighbours, all, RELEASE_PATIENCE),
-            some => ASKER.ask_in_turn(folder, &neighbours, some, RELEASE_PATIENCE, HEAD_START),
+        let question = Question::Release(wanted);
+        let answers = if wanted == usize::MAX {
+            ASKER.ask(folder, &neighbours, question, RELEASE_PATIENCE)
+        } else {
+            ASKER.ask_in_turn(folder, &neighbours, question, RELEASE_PATIENCE, HEAD_START)
         };
         let (mut given, mut activity) = (0, 0);
         for reply in answers.filter_map(|(_, answer)| answer.ok()) {
