@@ -99,11 +99,8 @@ static CUcontext retain_primary(void) {
 }
 
 static void make_last_release(void) {
-  unsigned flags;
-  int is_active;
   CU(cuDevicePrimaryCtxRelease_v2(0));
-  CU(cuDevicePrimaryCtxGetState(0, &flags, &is_active));
-  CHECK(!is_active);
+  CHECK(!has_active_primary(0));
 }
 
 CASE(a_primary_context_keeps_its_handle_after_its_last_release, ON_DRIVER | COLD) {

@@ -221,10 +221,7 @@ CASE(a_release_that_ends_nothing_makes_no_allocation_wait, ON_SIM) {
 }
 
 static void pause_once_ended(void) {
-  unsigned flags;
-  int is_active;
-  CU(cuDevicePrimaryCtxGetState(1, &flags, &is_active));
-  if (is_active) {
+  if (has_active_primary(1)) {
     sim.cusim_after_call("cuDevicePrimaryCtxRelease_v2", 1, pause_once_ended);
   } else {
     pause_until_told();
@@ -334,16 +331,13 @@ static void do_nothing(void) {}
 CASE(a_pinned_free_does_not_restart_a_context_that_has_been_reset, ON_SIM) {
   CUdeviceptr block = block_of(WAY.pinned, MIB);
   CUcontext kept;
-  unsigned flags;
-  int is_active;
   CU(cuDevicePrimaryCtxRetain(&kept, 1));
   start_owner(BY_RESET, 1, do_nothing);
   sim.cusim_after_call("cuDevicePrimaryCtxGetState", 1, let_owner_end);
   free_block(WAY.pinned, block);
   CHECK(owner.may_end);
   thread_join(owner.thread);
-  CU(cuDevicePrimaryCtxGetState(1, &flags, &is_active));
-  CHECK(!is_active);
+  CHECK(!has_active_primary(1));
 }
 
 static pid_t start_neighbour(void) {

@@ -34,6 +34,13 @@ CUcontext current_context(void) {
   return context;
 }
 
+bool has_active_primary(int device) {
+  unsigned flags;
+  int is_active;
+  CU(cuDevicePrimaryCtxGetState(device, &flags, &is_active));
+  return is_active;
+}
+
 bool stream_is_busy(CUstream stream) {
   CUresult result = cu.cuStreamQuery(stream);
   CHECK(result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_READY);

@@ -49,6 +49,7 @@ typedef struct {
 green_context green_context_create(int device);
 
 CUcontext current_context(void);
+bool has_active_primary(int device);
 bool stream_is_busy(CUstream stream);
 /* The driver never gives two allocations of a process the same id. */
 uint64_t buffer_id(const void *ptr);

@@ -202,5 +202,15 @@ class CardTest(unittest.TestCase):
             time.sleep(0.02)
 
 
+def serve(listener: socket.socket, asker: Rank, reply_to: Callable[[bytes], bytes]) -> str:
+    """Replies to each request until the asker has an answer to its command, and gives that answer."""
+    assert asker.process.stdout
+    watched = [listener.fileno(), asker.process.stdout.fileno()]
+    while listener.fileno() in select.select(watched, [], [], PATIENCE_SECONDS)[0]:
+        with listener.accept()[0] as caller, contextlib.suppress(ConnectionError):
+            caller.send(reply_to(caller.recv(256)))
+    return asker.answer()
+
+
 def released(request: socket.socket) -> int:
     return int(request.recv(256).split()[2])

@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-import select
 import signal
 import socket
 import unittest
 
-from support import PATIENCE_SECONDS, CardTest, Rank, released
+from support import CardTest, Rank, released, serve
 
 ANOTHER_USER = 65534
 
@@ -22,13 +21,7 @@ class BadNeighbours(CardTest):
         """The request takes the good neighbour's memory, and then fails, whatever the pretender replies."""
         self.asker.do("take", self.share(30))
         self.asker.send("take", self.share(80))
-        assert self.asker.process.stdout
-        watched = [listener.fileno(), self.asker.process.stdout.fileno()]
-        while listener.fileno() in select.select(watched, [], [], PATIENCE_SECONDS)[0]:
-            with listener.accept()[0] as caller, contextlib.suppress(ConnectionError):
-                caller.recv(256)
-                caller.send(reply)
-        self.assertIn("out of memory", self.asker.answer())
+        self.assertIn("out of memory", serve(listener, self.asker, lambda _: reply))
         self.assertEqual(self.idle_of_good(), 0)
         self.asker.do("take", self.share(60))
 

@@ -1,11 +1,10 @@
 """Whom a process asks, and how often, while its neighbours go on working."""
 
-import contextlib
 import select
 import signal
 from collections.abc import Callable
 
-from support import LAST_PID, MIB, PATIENCE_SECONDS, CardTest, released
+from support import LAST_PID, MIB, CardTest, released, serve
 
 
 class Rounds(CardTest):
@@ -22,18 +21,19 @@ class Rounds(CardTest):
         """The asker needs the owner's live block. `reply` gives the pretender's bytes and activity."""
         self.owner.do("take", self.share(30))
         self.owner.do("free_at_signal")
+        rounds = 0
+
+        def reply_to(request: bytes) -> bytes:
+            nonlocal rounds
+            self.assertIn(b"release", request)
+            rounds += 1
+            if rounds == frees_in_round:
+                self.owner.process.send_signal(signal.SIGUSR1)
+                self.assertEqual(self.owner.answer(), "ok")
+            return "gpumem/1 reply {} 0 0 0 {}".format(*reply(rounds)).encode()
+
         self.asker.send(command, self.share(80))
-        assert self.asker.process.stdout
-        watched, rounds = [self.pretender.fileno(), self.asker.process.stdout.fileno()], 0
-        while self.pretender.fileno() in select.select(watched, [], [], PATIENCE_SECONDS)[0]:
-            with self.pretender.accept()[0] as caller, contextlib.suppress(ConnectionError):
-                self.assertIn(b"release", caller.recv(256))
-                rounds += 1
-                if rounds == frees_in_round:
-                    self.owner.process.send_signal(signal.SIGUSR1)
-                    self.assertEqual(self.owner.answer(), "ok")
-                caller.send("gpumem/1 reply {} 0 0 0 {}".format(*reply(rounds)).encode())
-        self.assertEqual(self.asker.answer(), expected)
+        self.assertEqual(serve(self.pretender, self.asker, reply_to), expected)
         return rounds
 
     def test_a_neighbour_that_is_not_needed_is_not_asked(self) -> None:
