@@ -69,14 +69,17 @@ class Thread(CardTest):
             self.assertGreaterEqual(self.observer.free_bytes() - before, IDLE // 4)
             rank.do("end_waiting")
 
-    def test_under_the_preload_a_request_that_needs_a_real_free_waits_for_the_kernel(self) -> None:
-        rank = self.start("preloaded")
-        self.with_idle_memory(rank)
+    def expect_a_wait_for_the_kernel(self, rank: Rank) -> None:
         rank.do("begin_waiting")
         request = self.request(rank, "pinned")
         time.sleep(0.2)
         rank.do("end_waiting")
         self.assertEqual(released(request), IDLE)
+
+    def test_under_the_preload_a_request_that_needs_a_real_free_waits_for_the_kernel(self) -> None:
+        rank = self.start("preloaded")
+        self.with_idle_memory(rank)
+        self.expect_a_wait_for_the_kernel(rank)
 
     @sim_only
     def test_and_is_answered_even_if_the_kernel_never_ends(self) -> None:
@@ -85,6 +88,18 @@ class Thread(CardTest):
         rank.do("begin_waiting")
         self.assertEqual(released(self.request(rank, "pinned")), 0)
         rank.do("end_waiting")
+
+    def test_but_the_next_kernel_is_waited_for_again(self) -> None:
+        for between in ("end_waiting",), ("end_waiting", "reset"):
+            with self.subTest(between):
+                rank = self.start("preloaded")
+                self.with_idle_memory(rank)
+                rank.do("begin_waiting")
+                self.assertEqual(released(self.request(rank, "pinned")), 0)
+                for command in between:
+                    rank.do(command)
+                self.with_idle_memory(rank)
+                self.expect_a_wait_for_the_kernel(rank)
 
     def test_it_breaks_no_capture(self) -> None:
         for rank in self.start_all(*POOLED_WAYS):

@@ -1,6 +1,6 @@
 //! What the helper thread does: it answers other processes, and gives back memory that the program has stopped using.
 
-use super::give_back::{Effort, Progress, Reason};
+use super::give_back::{Effort, Obstacle, Progress, Reason};
 use super::lifecycle;
 use super::rest::{self, activity};
 use crate::device::{Account, Backend};
@@ -39,8 +39,7 @@ struct Duties {
     /// The oldest first.
     releases: VecDeque<Release>,
     watches: Vec<Watch>,
-    /// When a request last waited in vain for the GPU's work. For as long again, others get one try and no wait.
-    waited_in_vain: Option<Instant>,
+    waited_in_vain: Option<VainWait>,
 }
 
 /// A request for memory that has yet to be answered.
@@ -50,6 +49,13 @@ struct Release {
     arrival: Instant,
     asked_for: usize,
     wanted: usize,
+}
+
+/// What a request has waited for until its last moment. For as long again, no other waits for the same, or an
+/// allocation that cannot be served would pay in each of its rounds.
+struct VainWait {
+    obstacle: Obstacle,
+    end: Instant,
 }
 
 /// When an account was last used.
@@ -95,6 +101,16 @@ pub fn run(backend: &'static Backend, mut listener: Option<Listener>, stop: Unix
     }
 }
 
+impl VainWait {
+    fn covers(&self, obstacle: &Obstacle) -> bool {
+        self.end.elapsed() < LONGEST_EFFORT
+            && match &self.obstacle {
+                Obstacle::Work(work) => !work.is_over(),
+                Obstacle::Program => matches!(obstacle, Obstacle::Program),
+            }
+    }
+}
+
 impl Duties {
     fn must_stop(&self) -> bool {
         has_panicked() || wait_readable(&[self.stop.as_fd()], Duration::ZERO).is_some()
@@ -134,12 +150,13 @@ impl Duties {
                 wanted: &mut release.wanted,
                 is_still_wanted: &|| release.call.is_awaited() && !self.must_stop(),
             };
-            let may_wait = self.waited_in_vain.is_none_or(|then| then.elapsed() >= LONGEST_EFFORT);
-            if effort.make() == Progress::Busy && may_wait {
+            if let Progress::Busy(obstacle) = effort.make()
+                && !self.waited_in_vain.as_ref().is_some_and(|wait| wait.covers(&obstacle))
+            {
                 if Instant::now() < last_moment {
                     return self.releases.push_front(release);
                 }
-                self.waited_in_vain = Some(Instant::now());
+                self.waited_in_vain = Some(VainWait { obstacle, end: Instant::now() });
             }
             entries::post_all();
             let bytes = release.asked_for - release.wanted;
@@ -172,7 +189,7 @@ impl Duties {
                 wanted: &mut { usize::MAX },
                 is_still_wanted: &|| activity(account) == calls && !self.must_stop(),
             };
-            if effort.make() == Progress::Done {
+            if let Progress::Done = effort.make() {
                 watch.next_try = now + quiet_time / 2;
             }
         }

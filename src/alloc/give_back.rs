@@ -8,7 +8,7 @@
 use super::reclaim::Donors;
 use super::{lifecycle, rest};
 use crate::check;
-use crate::device::{Account, Backend, Graph, captures};
+use crate::device::{Account, Backend, Graph, Work, captures};
 use crate::error::Result;
 use crate::units::MIB;
 use gpumem_link::gate::Gates;
@@ -26,12 +26,17 @@ pub enum Reason {
     Request,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
     /// All has gone that is wanted and can go.
     Done,
-    /// More could go once the GPU's work is over.
-    Busy,
+    /// More could go once this is out of the way.
+    Busy(Obstacle),
+}
+
+pub enum Obstacle {
+    Work(Work),
+    /// A call of the program's that has not returned, or a capture.
+    Program,
 }
 
 /// One try at giving an account's memory back.
@@ -61,7 +66,7 @@ impl Effort<'_> {
         }
         let Some(_permit) = rest::permit(self.backend) else { return Ok(Progress::Done) };
         let _contexts_stay = match self.gates.map(|gates| gates.context_ends.close(self.deadline)) {
-            Some(None) => return Ok(Progress::Busy),
+            Some(None) => return Ok(Progress::Busy(Obstacle::Program)),
             closed => closed,
         };
         let donors = match self.reason {
@@ -82,16 +87,16 @@ impl Effort<'_> {
                 // Unasked, a program whose work does not end is not held up to find that out, again and again.
                 if self.reason == Reason::Unused {
                     let begun = Instant::now();
-                    if !self.work_ends_in_time()? {
-                        return Ok(Progress::Busy);
+                    if let Some(obstacle) = self.wait_for_work()? {
+                        return Ok(Progress::Busy(obstacle));
                     }
                     self.deadline += begun.elapsed();
                 }
                 let Some(_no_launches) = gates.launches.close(self.deadline) else {
-                    return Ok(Progress::Busy);
+                    return Ok(Progress::Busy(Obstacle::Program));
                 };
-                if !self.work_ends_in_time()? {
-                    return Ok(Progress::Busy);
+                if let Some(obstacle) = self.wait_for_work()? {
+                    return Ok(Progress::Busy(obstacle));
                 }
                 self.release_with_real_frees(&donors)?;
             }
@@ -100,7 +105,7 @@ impl Effort<'_> {
             }
             // Without the preload, and with the promise of no graphs: the wait blocks no other thread. With peers it
             // would be a real free.
-            None if can_see_idleness && !self.account.has_peers() && self.work_ends_in_time()? => {
+            None if can_see_idleness && !self.account.has_peers() && self.wait_for_work()?.is_none() => {
                 donors.drain()?;
                 self.in_slices(|bytes| donors.release_quietly(bytes))?;
             }
@@ -132,13 +137,15 @@ impl Effort<'_> {
         Ok(())
     }
 
-    /// In every context, since a free of pinned memory, or of a block that peers can use, waits for them all.
-    fn work_ends_in_time(&self) -> Result<bool> {
+    /// In every context, since a free of pinned memory, or of a block that peers can use, waits for them all. Returns
+    /// what is still in the way at the deadline.
+    fn wait_for_work(&self) -> Result<Option<Obstacle>> {
         for pools in lifecycle::living_pools() {
-            if !pools.context.is_idle_by(self.deadline)? {
-                return Ok(false);
+            let Some(work) = Work::so_far(&pools.context)? else { return Ok(Some(Obstacle::Program)) };
+            if !work.ends_by(self.deadline)? {
+                return Ok(Some(Obstacle::Work(work)));
             }
         }
-        Ok(true)
+        Ok(None)
     }
 }

@@ -16,7 +16,6 @@ use once_cell::sync::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 /// The driver allocates and frees a block up to this size in 2 µs, on a page that it has. A larger one takes 60.
 const CHEAP_TO_FREE: usize = MIB;
@@ -216,24 +215,6 @@ impl Context {
             return Ok(());
         }
         self.wait()
-    }
-
-    /// Whether the work so far is seen to be over by `deadline`. This holds up no thread and no work, and is false if a
-    /// capture may be open.
-    pub fn is_idle_by(&self, deadline: Instant) -> Result<bool> {
-        let _current = self.enter_exactly()?;
-        let event = self.take_event()?;
-        let poll = || loop {
-            let is_done = self.driver.is_event_done(&event)?;
-            if is_done || Instant::now() >= deadline {
-                return Ok(is_done);
-            }
-            std::thread::sleep(Duration::from_micros(50));
-        };
-        let recorded = captures::if_none_can_be_open(|| self.driver.record_context(self.handle, &event));
-        let result = recorded.map_or(Ok(false), |recorded| recorded.and_then(|()| poll()));
-        self.return_event(event);
-        result
     }
 
     pub fn ticket(&self) -> Ticket {

@@ -15,6 +15,7 @@ mod reserve;
 pub mod streams;
 mod visits;
 mod wait;
+mod work;
 
 pub use account::{Account, Charge, take_change_of_held};
 pub use backend::{Backend, harmless_at_exit};
@@ -25,3 +26,4 @@ pub use ledger::Statistics;
 pub use primary::Primary;
 pub use visits::Visits;
 pub use wait::Ticket;
+pub use work::Work;
