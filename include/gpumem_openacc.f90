@@ -145,6 +145,21 @@ contains
     if (.not. present(stat)) error stop message
   end subroutine
 
+  ! gfortran leaves a string's length out of the storage_size of a class(*) object.
+  recursive integer function bits_of(element)
+    class(*), intent(in) :: element
+    integer, parameter :: wide = max(selected_char_kind("ISO_10646"), kind("a"))
+    bits_of = storage_size(element)
+    select type (element)
+    type is (character(len=*))
+      bits_of = storage_size(element)
+    end select
+    select type (element)
+    type is (character(len=*, kind=wide))
+      bits_of = storage_size(element)
+    end select
+  end function
+
   ! Whether the array needs a device copy. The array is checked first, so that a mistake shows without a GPU too.
   recursive function needs_copy(plan) result(needs)
     type(layout), intent(inout) :: plan
@@ -294,7 +309,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_1(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_1(plan, array, bits_of(array(1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -303,7 +318,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_1(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_1(plan, array, bits_of(array(1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -313,7 +328,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_2(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_2(plan, array, bits_of(array(1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -322,7 +337,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_2(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_2(plan, array, bits_of(array(1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -332,7 +347,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_3(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_3(plan, array, bits_of(array(1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -341,7 +356,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_3(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_3(plan, array, bits_of(array(1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -351,7 +366,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_4(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_4(plan, array, bits_of(array(1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -360,7 +375,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_4(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_4(plan, array, bits_of(array(1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -370,7 +385,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_5(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_5(plan, array, bits_of(array(1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -379,7 +394,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_5(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_5(plan, array, bits_of(array(1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -389,7 +404,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_6(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_6(plan, array, bits_of(array(1,1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -398,7 +413,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_6(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_6(plan, array, bits_of(array(1,1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -408,7 +423,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_7(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_7(plan, array, bits_of(array(1,1,1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -417,7 +432,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_7(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_7(plan, array, bits_of(array(1,1,1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 end module

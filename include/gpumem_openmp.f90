@@ -204,6 +204,21 @@ contains
     if (.not. present(stat)) error stop message
   end subroutine
 
+  ! gfortran leaves a string's length out of the storage_size of a class(*) object.
+  recursive integer function bits_of(element)
+    class(*), intent(in) :: element
+    integer, parameter :: wide = max(selected_char_kind("ISO_10646"), kind("a"))
+    bits_of = storage_size(element)
+    select type (element)
+    type is (character(len=*))
+      bits_of = storage_size(element)
+    end select
+    select type (element)
+    type is (character(len=*, kind=wide))
+      bits_of = storage_size(element)
+    end select
+  end function
+
   ! Whether the array needs a device copy. The array is checked first, so that a mistake shows without a GPU too.
   recursive function needs_copy(plan) result(needs)
     type(layout), intent(inout) :: plan
@@ -353,7 +368,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_1(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_1(plan, array, bits_of(array(1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -362,7 +377,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_1(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_1(plan, array, bits_of(array(1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -372,7 +387,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_2(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_2(plan, array, bits_of(array(1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -381,7 +396,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_2(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_2(plan, array, bits_of(array(1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -391,7 +406,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_3(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_3(plan, array, bits_of(array(1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -400,7 +415,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_3(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_3(plan, array, bits_of(array(1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -410,7 +425,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_4(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_4(plan, array, bits_of(array(1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -419,7 +434,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_4(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_4(plan, array, bits_of(array(1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -429,7 +444,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_5(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_5(plan, array, bits_of(array(1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -438,7 +453,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_5(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_5(plan, array, bits_of(array(1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -448,7 +463,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_6(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_6(plan, array, bits_of(array(1,1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -457,7 +472,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_6(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_6(plan, array, bits_of(array(1,1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 
@@ -467,7 +482,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_7(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_7(plan, array, bits_of(array(1,1,1,1,1,1,1)))
     call map_array(plan, label, stat, errmsg)
   end subroutine
 
@@ -476,7 +491,7 @@ contains
     integer, intent(out), optional :: stat
     character(len=*), intent(inout), optional :: errmsg
     type(layout) :: plan
-    call locate_7(plan, array, storage_size(array))
+    if (size(array, kind=c_int64_t) > 0) call locate_7(plan, array, bits_of(array(1,1,1,1,1,1,1)))
     call unmap_array(plan, stat, errmsg)
   end subroutine
 end module

@@ -24,6 +24,7 @@ program mapped_arrays
     else
       call copies_are_found_and_reused()
       call any_type()
+      call strings()
       call refusals()
     end if
     call expect(all(mappings%bytes == 0), "every mapping has ended")
@@ -117,6 +118,23 @@ contains
     if (openmp) call gpumem_omp_unmap(bytes)
     if (.not. openmp) call gpumem_acc_unmap(bytes)
   end subroutine
+
+  subroutine strings()
+    integer, parameter :: wide = selected_char_kind("ISO_10646")
+    character(len=8), target :: names(5, 2)
+    character(len=3, kind=wide), target :: wide_names(5, 2)
+    call map(names)
+    call expect_copy(address_of(names), 80)
+    call unmap(names)
+    call map(wide_names)
+    call expect_copy(address_of(wide_names), 120)
+    call unmap(wide_names)
+  end subroutine
+
+  type(c_ptr) function address_of(array)
+    type(*), intent(in), target :: array(:, :)
+    address_of = c_loc(array)
+  end function
 
   subroutine refusals()
     character(len=*), parameter :: not_ours = "not a whole array that gpumem_"

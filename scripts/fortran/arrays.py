@@ -67,7 +67,7 @@ recursive subroutine map_{rank}(array, label, stat, errmsg)
   integer, intent(out), optional :: stat
   character(len=*), intent(inout), optional :: errmsg
   type(layout) :: plan
-  call locate_{rank}(plan, array, storage_size(array))
+  if (size(array, kind=c_int64_t) > 0) call locate_{rank}(plan, array, bits_of(array({ones})))
   call map_array(plan, label, stat, errmsg)
 end subroutine
 
@@ -76,7 +76,7 @@ recursive subroutine unmap_{rank}(array, stat, errmsg)
   integer, intent(out), optional :: stat
   character(len=*), intent(inout), optional :: errmsg
   type(layout) :: plan
-  call locate_{rank}(plan, array, storage_size(array))
+  if (size(array, kind=c_int64_t) > 0) call locate_{rank}(plan, array, bits_of(array({ones})))
   call unmap_array(plan, stat, errmsg)
 end subroutine
 """
@@ -86,6 +86,7 @@ def rank_fields(rank: int) -> dict[str, str]:
     return {
         "rank": str(rank),
         "colons": ",".join(":" * rank),
+        "ones": ",".join("1" * rank),
         "bounds": ", ".join(f"plan%lower({dimension}):" for dimension in range(1, rank + 1)),
         "extents": ", ".join(f"1:plan%extents({dimension})" for dimension in range(1, rank + 1)),
     }
