@@ -5,6 +5,8 @@ set(GPUMEM_LICENSES_DIR "" CACHE PATH "The licences of the code that is linked i
 set(doc_dir "${CMAKE_INSTALL_DATAROOTDIR}/doc/gpumem")
 install(FILES CONTRIBUTING.md LICENSE README.md DESTINATION "${doc_dir}")
 install(DIRECTORY docs examples DESTINATION "${doc_dir}")
+# The manual's links lead here.
+install(FILES include/gpumem.h DESTINATION "${doc_dir}/include")
 if(GPUMEM_LICENSES_DIR)
   install(DIRECTORY "${GPUMEM_LICENSES_DIR}/" DESTINATION "${doc_dir}/licenses")
 endif()
