@@ -77,3 +77,18 @@ CASE(calls_do_not_grow_with_graphs, ON_SIM) {
   uint64_t with_few = calls_with_more_graphs(stream, 30);
   CHECK_THAT(calls_with_more_graphs(stream, 300), <=, with_few + with_few / 4);
 }
+
+static gpumem_status trim_all(void) { return gpumem_trim(0); }
+static gpumem_status shut_down(void) { return gpumem_device_shutdown(0); }
+
+CASE(the_calls_that_promise_a_wait_make_it_with_nothing_idle, ON_DRIVER) {
+  gpumem_status (*const calls[])(void) = {trim_all, gpumem_arena_release_all, shut_down};
+  stream_t busy = stream_create();
+  for (size_t i = 0; i < COUNT_OF(calls); i++) {
+    warm_up(WAY.device, MIB);
+    CHECK_THAT(trim_all(), ==, GPUMEM_SUCCESS);
+    gate *watched = watch_start(busy, LIKELY_TO_WAIT);
+    CHECK_THAT(calls[i](), ==, GPUMEM_SUCCESS);
+    CHECK(watch_end(watched));
+  }
+}

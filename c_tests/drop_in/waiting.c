@@ -48,6 +48,14 @@ CASE(nor_does_an_allocation_that_needs_the_idle_memory, ON_DRIVER | ALONE) {
   }
 }
 
+CASE(nor_does_one_that_fails, ON_DRIVER | ALONE) {
+  stream_t busy = stream_create();
+  CUdeviceptr block;
+  device_block(reported_free() - 512 * MIB);
+  leave_blocks_idle(WAY.device, 4, 16 * MIB);
+  CHECK_RETURNS(busy, CHECK_THAT(WAY.device->allocate(&block, 600 * MIB), ==, CUDA_ERROR_OUT_OF_MEMORY));
+}
+
 static void *allocate_64_mib(void *context) {
   CU(cuCtxSetCurrent(context));
   return (void *)device_block(64 * MIB);

@@ -28,6 +28,21 @@ class OnDemand(CardTest):
         asker.do("create", self.share(70))
         holder.do("free")
 
+    def test_the_asker_does_not_wait_for_its_own_kernel(self) -> None:
+        holder = self.start("preloaded")
+        cases = [("preloaded", "take"), ("preloaded", "create"), ("linked", "take")]
+        # On a GPU, the arena may take longer to map such a block than the kernel may last.
+        for way, command in cases + ([] if ON_GPU else [("arena", "take")]):
+            with self.subTest(f"{way} {command}"):
+                holder.leave_idle(self.share(40))
+                asker = self.start(way)
+                asker.do("take", MIB)
+                asker.leave_idle(64 * MIB, kept=1)
+                asker.do("begin_waiting")
+                asker.do(command, self.share(62))
+                asker.do("end_waiting")
+                asker.finish()
+
     def test_a_new_process_can_start_on_a_card_that_is_full_of_idle_memory(self) -> None:
         holder = self.start("preloaded", GPUMEM_IDLE_LIMIT="none")
         # A real context does not fit. A simulated one does, but the pools' first two blocks do not.

@@ -186,6 +186,12 @@ impl Donors {
         self.release(wanted(), Victims::Oldest)
     }
 
+    /// As `drain_and_release`, for the calls that promise to wait for the device even if nothing is pending.
+    pub fn wait_and_release(&self, wanted: impl FnOnce() -> usize) -> Result<usize> {
+        self.drain_and_settle(|_| true)?;
+        self.release(wanted(), Victims::Oldest)
+    }
+
     /// Grows whenever any thread gives the driver memory of these pools' accounts.
     fn driver_frees(&self) -> usize {
         self.0.iter().map(|pool| pool.account().statistics().driver_frees).sum()
@@ -200,15 +206,20 @@ impl Donors {
         })
     }
 
-    /// Waits for every pending free, and for the contexts that are ending.
+    /// Waits for every pending free, and for the contexts that are ending. With nothing to gain it waits for no kernel,
+    /// which may itself be waiting for the caller.
     pub fn drain(&self) -> Result<()> {
+        self.drain_and_settle(|pool| pool.is_worth_settling())
+    }
+
+    fn drain_and_settle(&self, is_to_settle: impl Fn(&dyn Pool) -> bool) -> Result<()> {
         mapped::recall();
         // A block can be freed on the stream of a context other than its own.
         let mut awaited: Vec<Arc<Context>> = self.0.iter().flat_map(|pool| pool.awaited()).collect();
         awaited.sort_by_key(Arc::as_ptr);
         awaited.dedup_by_key(|context| Arc::as_ptr(context));
         awaited.iter().try_for_each(|context| context.wait_unless_ended())?;
-        self.visit_each(Patience::ForMemory, |pool| pool.settle())?;
+        self.visit_each(Patience::ForMemory, |pool| if is_to_settle(pool) { pool.settle() } else { Ok(()) })?;
         lifecycle::finish_retiring();
         self.collect()
     }

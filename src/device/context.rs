@@ -7,7 +7,7 @@ use super::visits::{Visit, Visits};
 use super::wait::{Ticket, Waits};
 use super::{captures, streams};
 use crate::driver::{
-    Allocation, CaptureId, Condition, ContextHandle, DeviceId, Driver, Event, Memory, Stream,
+    Allocation, CaptureId, Condition, ContextHandle, DeviceId, Driver, Event, Memory, Refusable, Stream,
 };
 use crate::error::Result;
 use crate::sync::Mutex;
@@ -37,6 +37,8 @@ pub struct Context {
     sentinel: Allocation,
     waits: Waits,
     pub visits: Arc<Visits>,
+    /// The driver has what was freed in a stream's order only after a wait. This one covers every such free so far.
+    wait_for_frees: Mutex<Option<Ticket>>,
     /// For the library's own work, which must neither wait for the program's nor harm its captures.
     side_stream: OnceCell<Stream>,
     ended: AtomicBool,
@@ -91,6 +93,7 @@ impl Context {
             sentinel,
             waits: Waits::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
             visits: if is_primary { Arc::clone(&primary.visits) } else { Arc::default() },
+            wait_for_frees: Mutex::new(None),
             side_stream: OnceCell::new(),
             ended: AtomicBool::new(false),
             unused_events: Mutex::default(),
@@ -224,6 +227,26 @@ impl Context {
     /// Whether the work that the context had when the ticket was taken is known to be over.
     pub fn has_waited_since(&self, ticket: Ticket) -> bool {
         self.waits.is_served(ticket) || self.is_known_ended()
+    }
+
+    /// As `Driver::free_on`. Whoever frees on the side stream waits for it.
+    pub fn free_on(&self, stream: Stream, block: Allocation) -> Refusable<Allocation, Option<Allocation>> {
+        let left = self.driver.free_on(stream, block)?;
+        if left.is_none() && self.side_stream.get() != Some(&stream) {
+            self.note_free_on_stream();
+        }
+        Ok(left)
+    }
+
+    /// Call it after the driver was given a block in the order of one of this context's streams.
+    pub fn note_free_on_stream(&self) {
+        let mut wait = self.wait_for_frees.lock();
+        *wait = Some(self.ticket());
+    }
+
+    /// Whether a wait could bring the driver a block that it has been given.
+    pub fn has_frees_under_way(&self) -> bool {
+        self.wait_for_frees.lock().is_some_and(|ticket| !self.has_waited_since(ticket))
     }
 
     pub fn side_stream(&self) -> Result<Stream> {

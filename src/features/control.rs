@@ -21,7 +21,7 @@ pub fn trim(keep: usize) -> Result<()> {
     check::release_quarantined();
     let release = || {
         backend.accounts().try_for_each(|(_, account)| {
-            Donors::of(account).drain_and_release(|| account.idle().saturating_sub(keep)).map(drop)
+            Donors::of(account).wait_and_release(|| account.idle().saturating_sub(keep)).map(drop)
         })
     };
     if keep == 0 {
@@ -44,7 +44,7 @@ pub fn release_stream(stream: Stream) -> Result<()> {
 pub fn release_arenas() -> Result<()> {
     start::backend()?;
     let arenas = lifecycle::living_pools().into_iter().map(|pools| Arc::clone(&pools.arena) as Arc<dyn Pool>);
-    Donors::just(arenas).drain_and_release(|| usize::MAX).map(drop)
+    Donors::just(arenas).wait_and_release(|| usize::MAX).map(drop)
 }
 
 pub fn start_device(device: Option<DeviceId>) -> Result<()> {
@@ -56,7 +56,7 @@ pub fn shut_down(device: Option<DeviceId>) -> Result<()> {
     let device = backend.device_or_current(device);
     check::release_quarantined();
     let account = backend.account(device)?;
-    Donors::on_device(account).drain_and_release(|| usize::MAX)?;
+    Donors::on_device(account).wait_and_release(|| usize::MAX)?;
     let now = account.statistics();
     if now.live_blocks() > 0 {
         fail!(

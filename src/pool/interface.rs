@@ -150,6 +150,11 @@ pub trait Pool: Send + Sync {
         Vec::new()
     }
 
+    /// Whether `settle` could bring any memory.
+    fn is_worth_settling(&self) -> bool {
+        false
+    }
+
     /// Waits for whatever else keeps idle memory from being released.
     fn settle(&self) -> Result<()> {
         Ok(())

@@ -68,7 +68,7 @@ impl Source for DeviceSource {
         stream: Stream,
         allocation: Allocation,
     ) -> Refusable<Allocation, Option<Allocation>> {
-        self.context.driver.free_on(stream, allocation)
+        self.context.free_on(stream, allocation)
     }
 
     fn gives_back_in_order(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::index::{LaneIndex, LockedLane};
 use crate::device::Inbox;
 use crate::driver::CaptureId;
-use crate::pool::lane::{LARGEST_FENCE_THRESHOLD, Lane, LaneKey, LaneState, ONLY_STREAM};
+use crate::pool::lane::{LARGEST_FENCE_THRESHOLD, Lane, LaneKey, LaneState, ONLY_STREAM, defers_frees};
 use crate::range::Freshness;
 use crate::units::{Address, MIB};
 use std::collections::BTreeMap;
@@ -54,6 +54,11 @@ impl Lanes {
 
     pub fn running(&self) -> &[Arc<Lane>] {
         &self.lending[1..]
+    }
+
+    /// Those whose free memory may still be in use.
+    pub fn with_epochs(&self) -> &[Arc<Lane>] {
+        if defers_frees() { self.lending() } else { self.running() }
     }
 
     pub fn of_graphs(&self) -> impl Iterator<Item = &Arc<Lane>> {

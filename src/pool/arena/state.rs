@@ -6,7 +6,7 @@ use crate::device::Context;
 use crate::os::heap;
 use crate::pool::directory::Listing;
 use crate::pool::hold::{Hold, Work};
-use crate::pool::lane::{Lane, defers_frees};
+use crate::pool::lane::Lane;
 use crate::pool::pending::{Effort, PendingFrees};
 use crate::range::{Epoch, Freshness};
 use crate::source::Chunks;
@@ -54,12 +54,12 @@ impl State {
         }
     }
 
-    /// Ends every lane's epoch before a wait, if it has epochs. The large extents become pending frees, or a stream that goes on
+    /// Ends every lane's epoch before a wait. The large extents become pending frees, or a stream that goes on
     /// working during the wait would stamp them again, and they would never be seen settled.
     pub fn seal_all(&mut self, context: &Arc<Context>) -> Vec<(Arc<Lane>, Epoch)> {
         let until_the_wait = Hold { work: Work::Unmarked(context), ..Hold::default() };
         let mut sealed = Vec::new();
-        for lane in if defers_frees() { self.lanes.lending() } else { self.lanes.running() } {
+        for lane in self.lanes.with_epochs() {
             let state = &mut *lane.lock();
             sealed.push((Arc::clone(lane), state.heap.seal()));
             for extent in heap::collect_some(state.heap.extents_from(MIB)) {

@@ -104,6 +104,12 @@ impl Store {
         Ok(Freed::Done)
     }
 
+    /// Whether `drain` could bring any memory that pending frees do not account for.
+    pub fn is_worth_draining(&self) -> bool {
+        self.state.lock().lanes.with_epochs().iter().any(|lane| lane.lock().heap.free_bytes() > 0)
+            || self.context.has_frees_under_way()
+    }
+
     /// Waits for the device, which settles everything freed so far, fenced or not.
     pub fn drain(&self) -> Result<()> {
         let sealed = self.state.lock().seal_all(&self.context);
@@ -152,12 +158,11 @@ impl Store {
     }
 
     fn free_slab(&self, slab: Allocation, stream: Option<Stream>) -> Refusable<Allocation> {
-        let driver = self.context.driver;
         let left = match stream {
-            Some(stream) => driver.free_on(stream, slab)?,
+            Some(stream) => self.context.free_on(stream, slab)?,
             None => Some(slab),
         };
-        left.map_or(Ok(()), |slab| driver.free(Memory::Device, slab))
+        left.map_or(Ok(()), |slab| self.context.driver.free(Memory::Device, slab))
     }
 
     fn restore(&self, zone: Zone, slab: Allocation) {

@@ -242,6 +242,10 @@ impl Pool for Arena {
         self.store.state.lock().pending.awaited()
     }
 
+    fn is_worth_settling(&self) -> bool {
+        self.store.is_worth_draining()
+    }
+
     fn settle(&self) -> Result<()> {
         self.store.drain()
     }

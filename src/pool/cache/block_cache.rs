@@ -185,7 +185,9 @@ impl BlockCache {
                     stock.account.would_pass_idle_limit(block.span.len) && stock.source.gives_back_in_order()
                 };
                 if can_leave && (!is_wanted || is_surplus()) {
-                    give_back(Some(stream))?
+                    give_back(Some(stream))?;
+                    // The stream need not be of the block's context.
+                    lane.context.note_free_on_stream();
                 } else {
                     keep(lane.hold(stream))?
                 }
