@@ -51,6 +51,24 @@ CASE(a_call_that_is_only_retried_gets_idle_memory_without_a_wait, ON_SIM) {
   CHECK_RETURNS(busy, CU(cuMemAllocAsync(&block, 400 * MIB, idle)));
 }
 
+CASE(idle_pinned_memory_goes_only_for_one_that_may_lack_host_memory, ON_SIM | COLD) {
+  setenv("CUSIM_HOST_CAPACITY", "2M", 1);
+  platform_start();
+  stream_t busy = stream_create();
+  CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+  CUmemGenericAllocationHandle handle;
+  CUdeviceptr block;
+  const size_t too_much = 2 * card_bytes();
+  warm_up(WAY.pinned, 4 * MIB);
+  CHECK_RETURNS(busy, CHECK_THAT(cu.cuMemAllocAsync(&block, too_much, busy), ==, CUDA_ERROR_OUT_OF_MEMORY);
+                CHECK_THAT(cu.cuMemCreate(&handle, too_much, &properties, 0), ==, CUDA_ERROR_OUT_OF_MEMORY));
+
+  const uint64_t frees = sim.cusim_calls("cuMemFreeHost");
+  properties.location.type = CU_MEM_LOCATION_TYPE_HOST_NUMA;
+  CHECK_THAT(cu.cuMemCreate(&handle, 4 * MIB, &properties, 0), ==, CUDA_ERROR_OUT_OF_MEMORY);
+  CHECK_THAT(sim.cusim_calls("cuMemFreeHost"), >, frees);
+}
+
 static void *driver_function(const char *name) {
   void *function = dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
   CHECK(function);

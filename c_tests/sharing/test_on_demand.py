@@ -37,6 +37,7 @@ class OnDemand(CardTest):
                 holder.leave_idle(self.share(40))
                 asker = self.start(way)
                 asker.do("take", MIB)
+                asker.do("take_pinned", 16 * MIB)
                 asker.leave_idle(64 * MIB, kept=1)
                 asker.do("begin_waiting")
                 asker.do(command, self.share(62))

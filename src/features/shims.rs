@@ -16,6 +16,7 @@ use crate::share::mapped::recall;
 use crate::share::neighbours;
 use crate::units::{Address, Span};
 use gpumem_link::{Outcome, Place};
+use std::sync::Arc;
 
 /// The backend, if it serves real GPU memory.
 #[inline]
@@ -135,8 +136,9 @@ pub fn memory_info(free: usize, total: usize) -> Option<(usize, usize)> {
 }
 
 /// Gives up all idle memory, or else asks the neighbours on `device` for theirs. Unless it `may_wait` for kernels, only
-/// cached device blocks go. True if any came free, or more may.
-pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
+/// cached device blocks go. True if any came free, or more may. Freeing pinned memory waits for kernels, and makes no
+/// room on a device, so it stays unless `pinned_too`.
+pub fn relieve(device: Option<DeviceId>, pinned_too: bool, may_wait: bool) -> Result<bool> {
     let Some(backend) = on_gpu() else { return Ok(false) };
     // A process that holds nothing, such as one that is starting, goes straight to its neighbours.
     if !may_wait && backend.accounts().any(|(_, account)| account.held() > 0) {
@@ -148,7 +150,8 @@ pub fn relieve(device: Option<DeviceId>, may_wait: bool) -> Result<bool> {
     recall();
     lifecycle::finish_retiring();
     let mut released = 0;
-    for (_, account) in backend.accounts().filter(|(_, account)| account.held() > 0) {
+    let can_help = |account| pinned_too || !Arc::ptr_eq(account, &backend.pinned);
+    for (_, account) in backend.accounts().filter(|&(_, account)| account.held() > 0 && can_help(account)) {
         released += Donors::of(account).drain_and_release(|| usize::MAX)?;
     }
     Ok(released > 0 || neighbours::ask_for_all(backend.device_or_current(device)))

@@ -17,7 +17,9 @@ use crate::share::peers;
 use crate::units::Address;
 use cudarc::driver::sys::CUresult;
 use gpumem_link::mapped::{Attribute, IpcHandle, MappedTable};
-use gpumem_link::{Ending, Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled};
+use gpumem_link::{
+    DEVICE_OR_HOST, Ending, Free, Mark, Outcome, Place, Request, TABLE_VERSION, Table, Unpooled,
+};
 use std::ffi::{CStr, c_char, c_void};
 use std::time::Duration;
 
@@ -140,7 +142,8 @@ extern "C" fn adjust_memory_info(free: &mut usize, total: &mut usize) {
 }
 
 extern "C" fn relieve(device: i32, may_wait: bool) -> bool {
-    attempt(|| shims::relieve((device >= 0).then_some(DeviceId(device)), may_wait)) == Some(true)
+    let (named, pinned_too) = ((device >= 0).then_some(DeviceId(device)), device == DEVICE_OR_HOST);
+    attempt(|| shims::relieve(named, pinned_too, may_wait)) == Some(true)
 }
 
 extern "C" fn count_captures(change: i32) {

@@ -19,6 +19,12 @@ use std::ffi::{CStr, c_char, c_void};
 /// Changes with every change of [`Table`]. The library refuses a shim of another version.
 pub const TABLE_VERSION: u32 = 8;
 
+/// For `Table::relieve`.
+pub const CURRENT_DEVICE: i32 = -1;
+
+/// The same, for a call that may lack host memory instead, so that idle pinned memory goes too.
+pub const DEVICE_OR_HOST: i32 = -2;
+
 /// `const Table *gpumem_internal_table(uint32_t version)`, which gives NULL for a version that it does not have.
 pub const TABLE_SYMBOL: &CStr = c"gpumem_internal_table";
 
@@ -165,8 +171,9 @@ pub struct Table {
     pub export: extern "C" fn(address: usize) -> bool,
     /// Turns the driver's figures for the current device into those of `gpumem_mem_info`.
     pub adjust_memory_info: extern "C" fn(free: &mut usize, total: &mut usize),
-    /// Gives up all idle memory, or if there is none, asks the neighbours on `device` for theirs. A negative device is
-    /// the current one. Unless it `may_wait` for kernels, only cached device blocks go. False if nothing came of it.
+    /// Gives up all idle memory but the pinned, or if there is none, asks the neighbours on `device` for theirs. It may
+    /// be `CURRENT_DEVICE` or `DEVICE_OR_HOST`. Unless it `may_wait` for kernels, only cached device blocks go. False
+    /// if nothing came of it.
     pub relieve: extern "C" fn(device: i32, may_wait: bool) -> bool,
     /// A graph capture is about to begin (+1), or has ended or failed to begin (-1).
     pub count_captures: extern "C" fn(change: i32),

@@ -5,8 +5,8 @@
 
 use crate::abi::{Code, OUT_OF_MEMORY};
 use crate::gates::GATES;
-use gpumem_link::Library;
 use gpumem_link::mapped::IpcHandle;
+use gpumem_link::{CURRENT_DEVICE, DEVICE_OR_HOST, Library};
 use std::ffi::{CStr, c_int};
 
 const MAP_FAILED: Code = 205;
@@ -14,18 +14,22 @@ const SHARED_OBJECT_INIT_FAILED: Code = 303;
 /// What a launch gives if there is no room for the kernel's heap or local memory.
 const LAUNCH_OUT_OF_RESOURCES: Code = 701;
 
-const CURRENT_DEVICE: c_int = -1;
-
 #[inline]
 pub fn with_retry(call: impl Fn() -> Code) -> Code {
     with_retry_on(CURRENT_DEVICE, call)
 }
 
-/// The runtime sees only the last result, so its last-error state knows nothing of the first.
 #[inline]
 pub fn with_retry_on(device: c_int, call: impl Fn() -> Code) -> Code {
+    with_retry_where(|| device, call)
+}
+
+/// `device` is asked only if the call may lack memory. The runtime sees only the last result, so its last-error state
+/// knows nothing of the first.
+#[inline]
+pub fn with_retry_where(device: impl FnOnce() -> c_int, call: impl Fn() -> Code) -> Code {
     let code = call();
-    if may_lack_memory(code) { retry(device, &call, code) } else { code }
+    if may_lack_memory(code) { retry(device(), &call, code) } else { code }
 }
 
 #[inline]
@@ -74,7 +78,7 @@ pub fn note_failure(name: &CStr, bytes: usize, is_elsewhere: impl FnOnce() -> bo
 /// An argument with no type is an integer or a pointer. It is only passed on, so a machine word stands for it. After
 /// `=>` comes what is special about a call:
 ///
-/// - `on device`: it needs memory on that device, not the current one.
+/// - `on device`: it needs memory on that device, not the current one, or else on the host.
 /// - `gated`: its work can wait for a later call. The retry is outside the gate, so that two processes that run out
 ///   together can still answer each other.
 /// - `only gated`: the same, and it is not repeated.
@@ -102,7 +106,7 @@ retried! {
     11020 cuMemPoolSetAccess(pool, grants, count);
     10020 cuMemMap(address, bytes, offset, handle, flags);
     10020 cuMemSetAccess(address, bytes, grants, count);
-    6050 cuMemHostRegister_v2(pointer, bytes, flags);
+    6050 cuMemHostRegister_v2(pointer, bytes, flags) => on DEVICE_OR_HOST;
     3020 cuArrayCreate_v2(out, description);
     3020 cuArray3DCreate_v2(out, description);
     5000 cuMipmappedArrayCreate(out, description, levels);
