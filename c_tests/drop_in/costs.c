@@ -196,3 +196,15 @@ CASE(guards_keep_pinned_blocks_that_share_a_page_aligned, ON_DRIVER | COLD) {
     free_block(WAY.pinned, block);
   }
 }
+
+/* The driver is given the exported block in the stream's order, and has it only after a wait. */
+CASE(a_full_card_waits_for_a_block_on_its_way_to_the_driver, ON_DRIVER | ALONE) {
+  stream_t busy = stream_create();
+  device_block(reported_free() - 512 * MIB);
+  CUdeviceptr block = device_block(300 * MIB);
+  export_block(block);
+  gate *watched = watch_start(busy, LIKELY_TO_WAIT);
+  free_on_stream(block, busy);
+  device_block(400 * MIB);
+  watch_end(watched);
+}

@@ -92,3 +92,19 @@ CASE(the_calls_that_promise_a_wait_make_it_with_nothing_idle, ON_DRIVER) {
     CHECK(watch_end(watched));
   }
 }
+
+CASE(a_full_card_waits_for_the_last_launch_of_a_destroyed_graph, ON_SIM) {
+  stream_t busy = stream_create();
+  void *block;
+  device_block(reported_free() - 512 * MIB);
+  capture_begin(busy, CU_STREAM_CAPTURE_MODE_RELAXED);
+  CHECK_THAT(gpumem_malloc_async(&block, 300 * MIB, busy), ==, GPUMEM_SUCCESS);
+  launch_fill(busy, block, MIB, OLD_PATTERN);
+  CHECK_THAT(gpumem_free_async(block, busy), ==, GPUMEM_SUCCESS);
+  graph captured = capture_end(busy);
+  gate *watched = watch_start(busy, LIKELY_TO_WAIT);
+  graph_launch(&captured, busy);
+  graph_destroy(&captured);
+  device_block(400 * MIB);
+  watch_end(watched);
+}

@@ -109,14 +109,28 @@ CASE(memory_that_a_peer_can_use_gets_the_drivers_own_wait, ON_SIM) {
   CHECK_THAT(cheap_waits(), ==, waits);
 }
 
-/* The driver is given the exported block in the stream's order, and has it only after a wait. */
-CASE(a_full_card_waits_for_a_block_on_its_way_to_the_driver, ON_DRIVER | ALONE) {
+/* On CUDA alone, the plain free is the wait that gives the driver the other block. */
+CASE(a_full_card_makes_up_for_the_wait_that_a_deferred_free_left_out, ON_DRIVER | ALONE | COLD) {
+  setenv("GPUMEM_FREE", "deferred", 1);
+  platform_start();
   stream_t busy = stream_create();
   device_block(reported_free() - 512 * MIB);
-  CUdeviceptr block = device_block(300 * MIB);
-  export_block(block);
+  CUdeviceptr small = device_block(4 * KIB), large;
+  CU(cuMemAllocAsync(&large, 300 * MIB, busy));
   gate *watched = watch_start(busy, LIKELY_TO_WAIT);
-  free_on_stream(block, busy);
+  CU(cuMemFreeAsync(large, busy));
+  free_device(small);
+  device_block(4 * KIB);
   device_block(400 * MIB);
   watch_end(watched);
+}
+
+CASE(but_waits_for_nothing_before_the_first_free, ON_SIM | COLD) {
+  setenv("GPUMEM_FREE", "deferred", 1);
+  setenv("GPUMEM_POOL", "arena", 1);
+  setenv("CUSIM_CAPACITY", "1G", 1);
+  platform_start();
+  stream_t busy = stream_create();
+  CUdeviceptr block = device_block(501 * MIB);
+  CHECK_RETURNS(busy, CHECK_THAT(WAY.device->allocate(&block, 600 * MIB), ==, CUDA_ERROR_OUT_OF_MEMORY));
 }

@@ -37,7 +37,8 @@ pub struct Context {
     sentinel: Allocation,
     waits: Waits,
     pub visits: Arc<Visits>,
-    /// The driver has what was freed in a stream's order only after a wait. This one covers every such free so far.
+    /// The driver has what was freed in a stream's order only after a wait. This one covers every such free so far,
+    /// and the program's own, where a deferred free has stood in for the wait.
     wait_for_frees: Mutex<Option<Ticket>>,
     /// For the library's own work, which must neither wait for the program's nor harm its captures.
     side_stream: OnceCell<Stream>,
@@ -215,6 +216,7 @@ impl Context {
             ordered
         };
         if self.driver.can_order_context() && matches!(captures::if_none_is_reported(order), Some(Ok(()))) {
+            self.owe_wait();
             return Ok(());
         }
         self.wait()
@@ -233,20 +235,21 @@ impl Context {
     pub fn free_on(&self, stream: Stream, block: Allocation) -> Refusable<Allocation, Option<Allocation>> {
         let left = self.driver.free_on(stream, block)?;
         if left.is_none() && self.side_stream.get() != Some(&stream) {
-            self.note_free_on_stream();
+            self.owe_wait();
         }
         Ok(left)
     }
 
-    /// Call it after the driver was given a block in the order of one of this context's streams.
-    pub fn note_free_on_stream(&self) {
+    /// Call it after the driver may have been given a block in the order of one of this context's streams.
+    pub fn owe_wait(&self) {
         let mut wait = self.wait_for_frees.lock();
         *wait = Some(self.ticket());
     }
 
-    /// Whether a wait could bring the driver a block that it has been given.
+    /// Whether a wait could bring the driver a block that it has been given, or end the last launch of a destroyed graph.
     pub fn has_frees_under_way(&self) -> bool {
         self.wait_for_frees.lock().is_some_and(|ticket| !self.has_waited_since(ticket))
+            || self.graphs.lock().values().any(|graph| !graph.is_released())
     }
 
     pub fn side_stream(&self) -> Result<Stream> {

@@ -61,6 +61,11 @@ impl Fences {
         self.unused.extend(self.pending.drain(..done).map(|(_, event)| event));
     }
 
+    /// As `poll`, without asking.
+    pub fn passed(&self) -> Epoch {
+        self.passed
+    }
+
     pub fn latest(&self) -> Option<&(Epoch, Event)> {
         self.pending.back()
     }

@@ -16,7 +16,7 @@ impl Epoch {
     pub(super) const RETURNED: Self = Self(u64::MAX - 1);
     pub(super) const LIVE: Self = Self(u64::MAX);
 
-    pub(super) fn next(self) -> Self {
+    pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
 }

@@ -106,8 +106,14 @@ impl Store {
 
     /// Whether `drain` could bring any memory that pending frees do not account for.
     pub fn is_worth_draining(&self) -> bool {
-        self.state.lock().lanes.with_epochs().iter().any(|lane| lane.lock().heap.free_bytes() > 0)
-            || self.context.has_frees_under_way()
+        let could_gain = |lane: &Arc<Lane>| {
+            let state = lane.lock();
+            let is_settled =
+                state.heap.unsealed_bytes() == 0 && state.fences.passed().next() == state.heap.open_epoch();
+            // Draining also joins the streams' settled memory, so that whole chunks can go.
+            state.heap.free_bytes() > 0 && (lane.is_running() || !is_settled)
+        };
+        self.state.lock().lanes.with_epochs().iter().any(could_gain) || self.context.has_frees_under_way()
     }
 
     /// Waits for the device, which settles everything freed so far, fenced or not.

@@ -187,7 +187,7 @@ impl BlockCache {
                 if can_leave && (!is_wanted || is_surplus()) {
                     give_back(Some(stream))?;
                     // The stream need not be of the block's context.
-                    lane.context.note_free_on_stream();
+                    lane.context.owe_wait();
                 } else {
                     keep(lane.hold(stream))?
                 }
