@@ -189,6 +189,13 @@ class Docs(WithFolder):
         self.assertEqual(merged({"status": "skipped"}, fast), fast)
         self.assertEqual(merged(fast, {"status": "oom"}, middle), {"status": "oom"})
 
+    def test_files_with_different_cells_are_parts_of_one_run(self):
+        first, second = self.folder / "a", self.folder / "b"
+        for path in first, second:
+            Results(MACHINE, {path.name: {"status": "ok"}}).save(path)
+        self.assertEqual(Results.load([first, second]).runs, 1)
+        self.assertEqual(Results.load([first, second, first, second]).runs, 2)
+
     def test_results_of_different_cards_or_options_do_not_merge(self):
         Results(MACHINE).save(self.folder / "a")
         for name, message in (("card", "different cards"), ("options", "different options")):

@@ -36,7 +36,8 @@ class Results:
                 raise ValueError(f"these results come from different {plural} and cannot be merged")
         keys = dict.fromkeys(key for part in parts for key in part.cells)
         cells = {key: typical([part.cells[key] for part in parts if key in part.cells]) for key in keys}
-        return cls(parts[-1].machine, cells, len(parts))
+        runs = max((sum(key in part.cells for part in parts) for key in keys), default=1)
+        return cls(parts[-1].machine, cells, runs)
 
     def save(self, path: Path) -> None:
         """Replaces the file in one step, so that a killed run leaves valid JSON."""
