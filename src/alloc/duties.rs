@@ -105,7 +105,7 @@ impl VainWait {
     fn covers(&self, obstacle: &Obstacle) -> bool {
         self.end.elapsed() < LONGEST_EFFORT
             && match &self.obstacle {
-                Obstacle::Work(work) => !work.is_over(),
+                Obstacle::Work(end) => matches!(end.is_passed(), Ok(false)),
                 Obstacle::Program => matches!(obstacle, Obstacle::Program),
             }
     }

@@ -8,7 +8,7 @@
 use super::reclaim::Donors;
 use super::{lifecycle, rest};
 use crate::check;
-use crate::device::{Account, Backend, Graph, Work, captures};
+use crate::device::{Account, Backend, Graph, Marker, captures};
 use crate::error::Result;
 use crate::units::MIB;
 use gpumem_link::gate::Gates;
@@ -34,7 +34,8 @@ pub enum Progress {
 }
 
 pub enum Obstacle {
-    Work(Work),
+    /// The GPU's work up to this point.
+    Work(Marker),
     /// A call of the program's that has not returned, or a capture.
     Program,
 }
@@ -141,9 +142,11 @@ impl Effort<'_> {
     /// what is still in the way at the deadline.
     fn wait_for_work(&self) -> Result<Option<Obstacle>> {
         for pools in lifecycle::living_pools() {
-            let Some(work) = Work::so_far(&pools.context)? else { return Ok(Some(Obstacle::Program)) };
-            if !work.ends_by(self.deadline)? {
-                return Ok(Some(Obstacle::Work(work)));
+            let Some(end) = Marker::record_context(&pools.context)? else {
+                return Ok(Some(Obstacle::Program));
+            };
+            if !end.is_passed_by(self.deadline)? {
+                return Ok(Some(Obstacle::Work(end)));
             }
         }
         Ok(None)

@@ -5,9 +5,8 @@
 
 use super::fences::Fences;
 use super::hold::{Hold, Work};
-use super::marker::Marker;
 use crate::config::FreeMode;
-use crate::device::{Backend, Context, Counters, CountersWriter, Graph};
+use crate::device::{Backend, Context, Counters, CountersWriter, Graph, Marker};
 use crate::driver::{CaptureId, Stream, StreamId};
 use crate::error::Result;
 use crate::os::heap;

@@ -10,7 +10,6 @@ mod fences;
 mod hold;
 mod interface;
 mod lane;
-mod marker;
 mod pending;
 mod pools;
 mod recent_peak;

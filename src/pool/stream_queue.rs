@@ -1,7 +1,6 @@
 //! Things that wait, in order, for the work that one stream had when each was added.
 
-use super::marker::Marker;
-use crate::device::{Context, Ticket};
+use crate::device::{Context, Marker, Ticket};
 use crate::driver::Stream;
 use crate::error::Result;
 use crate::os::heap;
