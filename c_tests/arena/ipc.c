@@ -249,7 +249,7 @@ CASE(a_reset_ends_the_exporters_handles_and_it_exports_again, ON_SIM | COLD) {
   peer_checks(old_there, BLOCK, OLD_PATTERN);
 }
 
-CASE(an_exporter_is_dead_though_its_child_has_its_sockets, ON_SIM | COLD) {
+CASE(an_exporter_is_dead_though_its_child_lives_on, ON_SIM | COLD) {
   start_with_peer(NULL);
   allocate(PLAIN, KIB, NULL); /* A process's first memory would clear away what dead ones have left. */
   CUipcMemHandle handle = peer_exports(BLOCK, OLD_PATTERN);

@@ -229,10 +229,58 @@ static const char *fork_and_wait(size_t unused) {
   return OK;
 }
 
-/* The child lives until the input ends. Its parent must get no more commands. */
-static const char *fork_and_go_on(size_t unused) {
-  char byte = (char)unused;
-  if (fork() == 0) _exit((int)read(STDIN_FILENO, &byte, 1));
+/* The children live until the input ends. Their parent must get no more commands. */
+static const char *fork_and_go_on(size_t children) {
+  char byte;
+  for (size_t i = 0; i < children; i++) {
+    const pid_t child = fork();
+    if (child == 0) _exit((int)read(STDIN_FILENO, &byte, 1));
+    CHECK(child > 0);
+  }
+  return OK;
+}
+
+static atomic_bool holds_forks, fork_is_held;
+static pthread_t forker;
+
+/* A fork handler that is older than the library. It gives up before a call at the library's fork gate would. */
+static void hold_fork(void) {
+  fork_is_held = holds_forks;
+  for (int waited_ms = 0; holds_forks; sleep_ms(1)) CHECK_THAT(++waited_ms, <, 6000);
+}
+
+static void *fork_once(void *unused) {
+  fork_and_wait(0);
+  return unused;
+}
+
+/* Between these two, another thread is in the middle of a fork. */
+static const char *begin_fork(size_t unused) {
+  (void)unused;
+  holds_forks = true;
+  CHECK(pthread_create(&forker, NULL, fork_once, NULL) == 0);
+  while (!fork_is_held) sleep_ms(1);
+  return OK;
+}
+
+static const char *end_fork(size_t unused) {
+  (void)unused;
+  holds_forks = false;
+  CHECK(pthread_join(forker, NULL) == 0);
+  return OK;
+}
+
+static void *take_and_trim_for_ever(void *context) {
+  CU(cuCtxSetCurrent(context));
+  for (void *ptr; lib.gpumem_malloc(&ptr, 4 * MIB) == 0;) CHECK(lib.gpumem_free(ptr) == 0 && lib.gpumem_trim(0) == 0);
+  FAIL("%s", lib.gpumem_last_error());
+}
+
+/* Another thread keeps changing the bytes held, and so the figures that neighbours read. */
+static const char *keep_changing(size_t unused) {
+  pthread_t thread;
+  (void)unused;
+  CHECK(pthread_create(&thread, NULL, take_and_trim_for_ever, current_context()) == 0);
   return OK;
 }
 
@@ -268,6 +316,9 @@ static const struct {
     {"reset", reset},
     {"fork_and_wait", fork_and_wait},
     {"fork_and_go_on", fork_and_go_on},
+    {"begin_fork", begin_fork},
+    {"end_fork", end_fork},
+    {"keep_changing", keep_changing},
     {"close_library", close_library},
 };
 
@@ -285,6 +336,7 @@ static const char *run(const char *line) {
 int main(int argc, char **argv) {
   CHECK(argc == 2);
   way = strcmp(argv[1], "linked") == 0 ? LINKED : strcmp(argv[1], "stream") == 0 ? STREAM : DRIVER;
+  CHECK(pthread_atfork(hold_fork, NULL, NULL) == 0);
   if (!platform_open()) return NO_GPU;
   if (way != DRIVER) {
     library = dlopen(LIBRARY, RTLD_NOW);

@@ -1,7 +1,9 @@
 """Exits, forks and resets while the helper thread is giving memory back."""
 
+import contextlib
 import os
 import random
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -71,13 +73,38 @@ class Lifetimes(CardTest):
             self.assertEqual(rank.finish(), "")
 
     @sim_only
-    def test_a_child_does_not_keep_its_dead_parent_listed(self) -> None:
+    def test_no_child_keeps_its_dead_parent_listed(self) -> None:
         rank = self.start("linked")
         rank.leave_idle(64 * MIB)
-        rank.do("fork_and_go_on")
+        rank.do("keep_changing")
+        rank.do("fork_and_go_on", 200)
+        self.assertEqual([pool["pid"] for pool in self.pools()], [rank.pid])
         rank.process.kill()
         rank.process.wait()
         self.eventually(lambda: self.pools() == [])
+
+    @sim_only
+    def test_no_child_keeps_a_request_to_its_dead_parent_waiting(self) -> None:
+        rank = self.start("preloaded")
+        rank.leave_idle(64 * MIB)
+        rank.do("fork_and_go_on", 1)
+        rank.process.send_signal(signal.SIGSTOP)
+        os.waitpid(rank.pid, os.WUNTRACED)
+        request = self.request(rank)
+        rank.process.kill()
+        with contextlib.suppress(ConnectionResetError):
+            self.assertEqual(request.recv(256), b"")
+
+    @sim_only
+    def test_a_fork_that_is_held_up_holds_up_no_allocation_and_no_neighbour(self) -> None:
+        for rank in self.start_all(*POOLED_WAYS):
+            rank.leave_idle(64 * MIB)
+            rank.do("begin_fork")
+            rank.do("take_pinned", 4 * MIB)
+            rank.leave_idle(128 * MIB)
+            self.assertGreaterEqual(released(self.request(rank)), 128 * MIB)
+            rank.do("end_fork")
+            self.assertEqual(rank.finish(), "")
 
     @sim_only
     def test_it_still_answers_after_dlclose(self) -> None:

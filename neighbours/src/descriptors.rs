@@ -66,7 +66,7 @@ impl Connection {
         self.0.is_readable()
     }
 
-    /// Ends the connection for the peer too, though a forked child may have a copy of the descriptor.
+    /// Ends the connection for the peer too, without waiting for its last owner to drop it.
     pub fn hang_up(&self) {
         // SAFETY: the call touches no memory.
         unsafe { libc::shutdown(self.as_fd().as_raw_fd(), libc::SHUT_RDWR) };
@@ -189,7 +189,8 @@ mod tests {
         }
 
         drop((near, port));
-        assert_eq!(far.receive(Duration::ZERO).unwrap_err().kind(), ErrorKind::UnexpectedEof);
+        // Another test's child may have a copy for a moment.
+        assert_eq!(far.receive(Duration::from_secs(30)).unwrap_err().kind(), ErrorKind::UnexpectedEof);
         assert!(Connection::to(&folder, process).is_err());
     }
 }

@@ -3,14 +3,13 @@
 use crate::folder::{Folder, try_lock};
 use crate::message::Figures;
 use crate::names::{Memory, Process};
+use crate::uninherited::uninherited;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 /// Lists a process as a holder of one kind of memory, until it is dropped or the process ends.
-///
-/// A forked child shares the entry's lock, and must drop its copy, or its parent would seem to outlive itself.
 pub struct Entry {
     file: File,
     path: PathBuf,
@@ -18,12 +17,12 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Makes the entry, with nothing held.
+    /// Makes the entry, with nothing held. A child that is forked meanwhile may keep it locked.
     pub fn create(folder: &Folder, process: Process, memory: Memory) -> io::Result<Self> {
         let path = folder.entry_path(process, memory);
         // Under its own name it must be locked from the start, or it would be taken for a dead process's.
         let draft = path.with_extension(format!("{memory}.new"));
-        let file = File::options().write(true).create_new(true).mode(0o600).open(&draft)?;
+        let file = File::options().write(true).create_new(true).mode(0o600).open(&draft).map(uninherited)?;
         let name = fs::read("/proc/self/comm").unwrap_or_default();
         let entry = Self { file, path, program: String::from_utf8_lossy(&name).trim().into() };
         let published = try_lock(&entry.file, libc::LOCK_EX)

@@ -15,6 +15,7 @@ mod listen;
 mod message;
 mod names;
 mod socket;
+mod uninherited;
 
 pub use ask::{Answers, Asker, NoReply};
 pub use descriptors::{Connection, Message, Port};
@@ -24,3 +25,4 @@ pub use listen::{Call, Listener};
 pub use message::{Figures, Question, Reply, Request};
 pub use names::{Memory, Process};
 pub use socket::wait_readable;
+pub use uninherited::let_go_in_child;

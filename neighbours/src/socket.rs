@@ -1,6 +1,7 @@
 //! Unix sockets that keep each message whole, never block, and reach only the same user.
 
 use crate::message::LONGEST_LINE;
+use crate::uninherited::uninherited;
 use std::io::{self, ErrorKind};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
@@ -29,7 +30,7 @@ impl Socket {
         let accepted = unsafe {
             OwnedFd::from_raw_fd(checked(libc::accept4(self.0.as_raw_fd(), nowhere, nowhere.cast(), FLAGS))?)
         };
-        Self(accepted).if_same_user()
+        Self(uninherited(accepted)).if_same_user()
     }
 
     /// A peer that has gone is an error, not a `SIGPIPE`.
@@ -67,7 +68,7 @@ impl Socket {
         // SAFETY: the new descriptor has no other owner, and `attach` reads an address of the length given.
         unsafe {
             let socket = checked(libc::socket(libc::AF_UNIX, libc::SOCK_SEQPACKET | FLAGS, 0))?;
-            let socket = OwnedFd::from_raw_fd(socket);
+            let socket = uninherited(OwnedFd::from_raw_fd(socket));
             checked(attach(socket.as_raw_fd(), (&raw const address).cast(), size_of_val(&address) as _))?;
             Ok(Self(socket))
         }

@@ -7,7 +7,7 @@ use crate::device::{self, Backend, Graph};
 use crate::error::note_panic;
 use crate::log::warn;
 use crate::os::background::Thread;
-use crate::os::process;
+use crate::os::{fork, process};
 use crate::pool::Lane;
 use crate::share::entries::{self, WORTH_GIVING};
 use gpumem_neighbours::Listener;
@@ -73,7 +73,7 @@ fn has_enough_to_give(backend: &Backend) -> bool {
         || backend.spilled.held() >= WORTH_GIVING
         || (Graph::one_was_captured()
             && backend.device_accounts().any(|(_, account)| account.has_unused(WORTH_GIVING)))
-        || (check::checks().is_some() && check::has_oversized())
+        || check::has_oversized()
 }
 
 /// Follows a warm stream free.
@@ -133,7 +133,7 @@ fn stop_watching() {
 fn spawn(backend: &'static Backend) -> io::Result<State> {
     held_has_changed(backend);
     let listener = entries::member().and_then(|member| {
-        let opened = Listener::open(&member.folder, member.process);
+        let opened = fork::between_forks(|| Listener::open(&member.folder, member.process));
         opened.inspect_err(|error| entries::warn_of_no_channel(format_args!("no socket: {error}"))).ok()
     });
     let (is_listening, (stop, stopped)) = (listener.is_some(), UnixStream::pair()?);
@@ -148,7 +148,8 @@ fn spawn(backend: &'static Backend) -> io::Result<State> {
 }
 
 extern "C" fn finish(_: *mut c_void, _: c_int) {
-    if PID.get() != Some(&std::process::id()) {
+    // In a namespace of its own, a child may have its parent's id.
+    if PID.get() != Some(&std::process::id()) || on_gpu().is_none() {
         return;
     }
     // A signal handler may call `exit` on the thread that has a lock.

@@ -4,6 +4,7 @@
 
 use super::patterns::Painter;
 use super::quarantine::{self, Quarantined};
+use super::settings::checks;
 use super::site::Origin;
 use super::trace::{self, Action, Card};
 use super::tracker::{self, Record};
@@ -104,14 +105,19 @@ pub(super) fn check_all_quarantined() -> Result<()> {
 
 /// Gives every quarantined block back to its pool, and returns how many there were.
 pub fn release_quarantined() -> usize {
+    if checks().is_none() {
+        return 0;
+    }
     let _alone = Locked::new(|| IN_TRANSIT.write());
     quarantine::take_all().into_iter().map(release).count()
 }
 
 /// Gives a block that fills the quarantine alone back to its pool, unread: whoever needs it cannot wait that long.
 pub fn release_oversized() {
-    let _in_transit = in_transit();
-    quarantine::take_oversized().inspect(recycle);
+    if quarantine::has_oversized() {
+        let _in_transit = in_transit();
+        quarantine::take_oversized().inspect(recycle);
+    }
 }
 
 fn check(block: &Quarantined) -> Result<()> {

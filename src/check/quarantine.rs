@@ -1,5 +1,6 @@
 //! Freed blocks that are kept, poisoned, for a while before they go back to their pool.
 
+use super::settings::checks;
 use super::site::Origin;
 use super::tracker::Record;
 use crate::device::Context;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 const MOST_BYTES: usize = 256 * MIB;
 const MOST_BLOCKS: usize = 4096;
 
+/// Its lock waits for a fork, so it is left alone while the checks are off.
 static QUARANTINE: Mutex<Quarantine> = Mutex::new(Quarantine { blocks: VecDeque::new(), bytes: 0 });
 
 struct Quarantine {
@@ -59,7 +61,7 @@ pub(super) fn take_surplus() -> Option<Quarantined> {
 
 /// Whether the newest block is too large to share the quarantine.
 pub fn has_oversized() -> bool {
-    QUARANTINE.lock().bytes > MOST_BYTES
+    checks().is_some() && QUARANTINE.lock().bytes > MOST_BYTES
 }
 
 pub(super) fn take_oversized() -> Option<Quarantined> {

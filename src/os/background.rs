@@ -1,4 +1,4 @@
-//! A thread of the library's own, and the handler that keeps it out of the way after `fork`.
+//! A thread of the library's own.
 
 use super::pages::Reserved;
 use crate::units::MIB;
@@ -52,10 +52,4 @@ impl Thread {
         // SAFETY: the thread has not been joined, and is consumed here.
         unsafe { libc::pthread_timedjoin_np(self.0, null_mut(), &end) };
     }
-}
-
-/// Runs `handler` in every forked child.
-pub fn in_forked_children(handler: unsafe extern "C" fn()) {
-    // SAFETY: this code stays loaded.
-    unsafe { libc::pthread_atfork(None, None, Some(handler)) };
 }

@@ -18,6 +18,9 @@ const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// How long a fork first keeps the gate shut. Each further try is twice as long.
 const FIRST_TRY: Duration = Duration::from_millis(10);
 
+/// A fork has copied the descriptors by then, unless it is waiting for something else.
+const TIME_TO_COPY: Duration = Duration::from_millis(100);
+
 #[repr(align(128))]
 struct Padded<T>(T);
 
@@ -78,6 +81,32 @@ impl Drop for Visit {
 pub fn enter() -> Visit {
     set_visits(VISITS.get() + 1);
     Visit(())
+}
+
+/// Runs `open` inside, so that no child is forked with a descriptor that it does not know to let go of. A fork may be
+/// waiting for this thread, so `open` runs all the same if the gate stays shut.
+pub fn between_forks<T>(open: impl FnOnce() -> T) -> T {
+    let _inside = enter_within(TIME_TO_COPY);
+    open()
+}
+
+fn enter_within(patience: Duration) -> Option<Visit> {
+    if is_inside() || FORK_DEPTH.get() > 0 {
+        return Some(enter());
+    }
+    let step_inside = || {
+        THREADS_INSIDE.0.fetch_add(1, SeqCst);
+        let is_shut = IS_SHUT.load(SeqCst);
+        THREADS_INSIDE.0.fetch_sub(is_shut.into(), SeqCst);
+        !is_shut
+    };
+    THREADS_AT_GATE.fetch_add(1, SeqCst);
+    let visit = wait_until(step_inside, patience).then(|| {
+        VISITS.set(1);
+        Visit(())
+    });
+    THREADS_AT_GATE.fetch_sub(1, SeqCst);
+    visit
 }
 
 /// Runs what may be waiting for the thread that forks: the user's callback, the loader or a sleep.
@@ -242,6 +271,7 @@ extern "C" fn after_fork() {
 
 extern "C" fn in_child() {
     GENERATION.fetch_add(1, Relaxed);
+    gpumem_neighbours::let_go_in_child();
     THREADS_INSIDE.0.store(usize::from(is_inside()), SeqCst);
     THREADS_AT_GATE.store(0, SeqCst);
     after_fork();

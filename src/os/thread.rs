@@ -37,7 +37,8 @@ pub fn at_thread_exit(data: &'static dyn ThreadData) {
         KEPT.take().into_iter().flatten().for_each(ThreadData::clear);
     }
 
-    let _inside = fork::enter();
+    // A child must not find the key half made.
+    let _inside = KEY.get().is_none().then(fork::enter);
     let mut kept = KEPT.get();
     let slot = kept.iter_mut().find(|slot| slot.is_none_or(|known| std::ptr::addr_eq(known, data)));
     *slot.expect("there is a slot for each kind of thread data") = Some(data);

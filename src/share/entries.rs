@@ -3,7 +3,7 @@
 use crate::device::{Account, Backend};
 use crate::driver::DeviceId;
 use crate::log::warn;
-use crate::os::background;
+use crate::os::fork;
 use crate::pool::registry;
 use crate::units::MIB;
 use gpumem_neighbours::{Entry, Figures, Folder, Memory, Process};
@@ -43,7 +43,6 @@ pub fn member() -> Option<&'static Member> {
         let folder = Folder::open().inspect_err(|error| warn_of_no_channel(error)).ok()?;
         // Listing removes what dead processes have left.
         folder.list(|_, _| true);
-        background::in_forked_children(forget);
         Some(Member { folder, process: Process::starting_now() })
     };
     MEMBER.get_or_init(join).as_ref()
@@ -88,7 +87,7 @@ pub fn refresh(backend: &Backend) {
             && let Some(member) = member()
             && let Some(posted) = POSTED.lock().as_mut().filter(|posted| is_missing(posted))
         {
-            let entry = Entry::create(&member.folder, member.process, memory);
+            let entry = fork::between_forks(|| Entry::create(&member.folder, member.process, memory));
             let entry = entry.inspect_err(|error| warn_of_no_channel(format_args!("no entry: {error}"))).ok();
             posted.push(Posted { account: Arc::clone(account), memory, entry, held: usize::MAX });
         }
@@ -122,13 +121,5 @@ pub fn leave(has_been_sharing: bool, patience: Duration) {
         if let Some(entry) = entry.filter(|_| !stays) {
             entry.remove();
         }
-    }
-}
-
-/// A child closes its copies, or its parent would seem to live as long as it does. It never uses the lock again.
-extern "C" fn forget() {
-    if let Some(mut posted) = POSTED.try_lock() {
-        posted.take();
-        std::mem::forget(posted);
     }
 }

@@ -9,6 +9,7 @@ use super::service::{Bell, Service};
 use crate::driver::Cuda;
 use crate::error::Result;
 use crate::log::warn;
+use crate::os::fork;
 use crate::os::ucx::Ucx;
 use crate::pool::Pools;
 use crate::share::entries;
@@ -124,7 +125,7 @@ fn serve(cuda: &'static Cuda) -> io::Result<Process> {
     let member = entries::member().ok_or_else(|| io::Error::other("the user's processes have no folder"))?;
     let mut service = SERVICE.lock();
     if service.is_none() {
-        let port = Port::open(&member.folder, member.process)?;
+        let port = fork::between_forks(|| Port::open(&member.folder, member.process))?;
         *service = Some(Service::start(c"gpumem-export", move |bell| {
             run(cuda, &port, &bell);
             drop(port);
@@ -143,7 +144,7 @@ fn run(cuda: &Cuda, port: &Port, bell: &Bell) {
         match wait_readable(&watched, Duration::MAX) {
             None => {}
             Some(0) => return,
-            Some(1) => match port.accept() {
+            Some(1) => match fork::between_forks(|| port.accept()) {
                 Ok(caller) => callers.push(caller),
                 Err(_) => std::thread::sleep(PAUSE),
             },

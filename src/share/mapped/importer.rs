@@ -20,11 +20,10 @@ use std::ops::Range;
 use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long an exporter has to answer. Its thread waits for nothing but the driver.
 const PATIENCE: Duration = Duration::from_secs(20);
-const LOOK_FOR_EXPORTER_AFTER: Duration = Duration::from_secs(1);
 
 /// How long a chunk stays mapped without an open block, unless its exporter wants it back or ends.
 const KEPT_FOR: Duration = Duration::from_secs(2);
@@ -139,7 +138,7 @@ impl Importer {
             place.insert(link);
         }
         // Even a block that is open may have been freed, and its bytes be another's.
-        let chunks = chunks_under(folder, &self.links[&exporter], handle)?;
+        let chunks = chunks_under(&self.links[&exporter], handle)?;
         let mut views = self.views.iter_mut().filter(|view| Arc::ptr_eq(&view.context, context));
         if let Some(block) = views.find_map(|view| view.open_again(handle)) {
             return Ok(block);
@@ -163,7 +162,7 @@ impl Importer {
         };
         let link = &self.links[&exporter];
         self.views[index].open(cuda, handle, &chunks, |batch| {
-            let descriptors = ask(folder, link, handle, Question::Descriptors, batch.clone())?.descriptors;
+            let descriptors = ask(link, handle, Question::Descriptors, batch.clone())?.descriptors;
             if descriptors.len() == batch.len() { Ok(descriptors) } else { Err(nonsense(handle)) }
         })
     }
@@ -178,7 +177,7 @@ impl Importer {
         };
         let connection = Connection::to(folder, exporter)?;
         connection.send(&[WATCH], &[])?;
-        await_reply(folder, &connection, exporter)?;
+        connection.receive(PATIENCE)?;
         self.watched.insert(exporter, Arc::new(connection));
         service.wake();
         Ok(())
@@ -202,10 +201,10 @@ impl Importer {
 }
 
 /// The neighbouring chunks that cover the block, if it is still live.
-fn chunks_under(folder: &Folder, link: &Connection, handle: Handle) -> Result<Vec<ChunkName>> {
+fn chunks_under(link: &Connection, handle: Handle) -> Result<Vec<ChunkName>> {
     let mut chunks: Vec<ChunkName> = Vec::new();
     while chunks.last().is_none_or(|last| last.span.end() < handle.span.end()) {
-        let reply = ask(folder, link, handle, Question::Names, chunks.len()..usize::MAX)?;
+        let reply = ask(link, handle, Question::Names, chunks.len()..usize::MAX)?;
         let more = protocol::decode_names(&reply.words[1..]).filter(|more| !more.is_empty());
         chunks.extend(more.ok_or_else(|| nonsense(handle))?);
     }
@@ -217,35 +216,15 @@ fn chunks_under(folder: &Folder, link: &Connection, handle: Handle) -> Result<Ve
     }
 }
 
-fn ask(
-    folder: &Folder,
-    link: &Connection,
-    handle: Handle,
-    question: Question,
-    chunks: Range<usize>,
-) -> Result<Message> {
+fn ask(link: &Connection, handle: Handle, question: Question, chunks: Range<usize>) -> Result<Message> {
     let request =
         Request { question, id: handle.id, block: handle.span, first: chunks.start, count: chunks.len() };
-    let reply = link.send(&request.encode(), &[]).and_then(|()| await_reply(folder, link, handle.exporter));
+    let reply = link.send(&request.encode(), &[]).and_then(|()| link.receive(PATIENCE));
     let (reply, pid) = (reply.map_err(|error| unreachable_exporter(handle, &error))?, handle.exporter.pid);
     match reply.words[0] {
         DONE => Ok(reply),
         NO_SUCH_BLOCK => Err(refusal(format!("process {pid} has freed the block"))),
         _ => Err(refusal(format!("process {pid} could not pass the block on"))),
-    }
-}
-
-/// An exporter's forked child keeps its sockets open, so its end may show only in the folder.
-fn await_reply(folder: &Folder, link: &Connection, exporter: Process) -> io::Result<Message> {
-    let begun = Instant::now();
-    loop {
-        match link.receive(LOOK_FOR_EXPORTER_AFTER) {
-            Err(error) if error.kind() == ErrorKind::TimedOut && begun.elapsed() < PATIENCE => {}
-            reply => return reply,
-        }
-        if folder.list(|process, _| process == exporter).neighbours.is_empty() {
-            return Err(ErrorKind::UnexpectedEof.into());
-        }
     }
 }
 
