@@ -19,11 +19,6 @@ impl Process {
         Self { pid: std::process::id(), started }
     }
 
-    /// Whether this is the calling process, and not its parent before a `fork`.
-    pub fn is_current(self) -> bool {
-        self.pid == std::process::id()
-    }
-
     /// The name as numbers.
     pub fn to_words(self) -> [u64; 2] {
         [self.pid.into(), self.started]

@@ -13,7 +13,7 @@ const MOST_DESCRIPTORS: usize = 1 << 16;
 static FILES: [AtomicU64; MOST_DESCRIPTORS] = [const { AtomicU64::new(0) }; MOST_DESCRIPTORS];
 static NUMBERS_USED: AtomicUsize = AtomicUsize::new(0);
 
-/// Marks what has just been opened. A child that was forked since then keeps its copy.
+/// Marks what has just been opened. A child that was forked between the opening and this keeps its copy.
 pub(crate) fn uninherited<T: AsRawFd>(opened: T) -> T {
     let number = opened.as_raw_fd();
     if let Some((mark, file)) = FILES.get(number as usize).zip(file_of(number)) {

@@ -33,7 +33,7 @@ static MAY_START: AtomicBool = AtomicBool::new(true);
 static LANE_SHARE: AtomicUsize = AtomicUsize::new(usize::MAX);
 
 /// The process that has registered the exit handler. Its forked children inherit that.
-static PID: OnceLock<u32> = OnceLock::new();
+static OWNER: OnceLock<fork::Identity> = OnceLock::new();
 
 enum State {
     NotStarted,
@@ -112,9 +112,9 @@ fn on_gpu() -> Option<&'static Backend> {
 
 #[cold]
 fn held_has_changed(backend: &Backend) {
-    PID.get_or_init(|| {
+    OWNER.get_or_init(|| {
         process::first_at_exit(finish);
-        std::process::id()
+        fork::identity()
     });
     entries::refresh(backend);
     if MAY_START.load(Relaxed) {
@@ -148,8 +148,7 @@ fn spawn(backend: &'static Backend) -> io::Result<State> {
 }
 
 extern "C" fn finish(_: *mut c_void, _: c_int) {
-    // In a namespace of its own, a child may have its parent's id.
-    if PID.get() != Some(&std::process::id()) || on_gpu().is_none() {
+    if OWNER.get() != Some(&fork::identity()) {
         return;
     }
     // A signal handler may call `exit` on the thread that has a lock.

@@ -67,6 +67,17 @@ pub fn generation() -> u64 {
     GENERATION.load(Relaxed)
 }
 
+/// Tells a process from its forked children. In a namespace of its own, a child may have its parent's id.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Identity {
+    pid: u32,
+    generation: u64,
+}
+
+pub fn identity() -> Identity {
+    Identity { pid: std::process::id(), generation: generation() }
+}
+
 /// Keeps the thread inside. Visits may end in any order.
 #[must_use]
 pub struct Visit(());

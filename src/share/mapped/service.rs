@@ -17,12 +17,9 @@ use std::time::Duration;
 const EXIT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Each with the process that started it, since a forked child inherits the list.
-static RUNNING: Mutex<Vec<(Starter, Thread, UnixStream)>> = Mutex::new(Vec::new());
+static RUNNING: Mutex<Vec<(fork::Identity, Thread, UnixStream)>> = Mutex::new(Vec::new());
 
 static WILL_STOP_AT_EXIT: AtomicBool = AtomicBool::new(false);
-
-/// A process's id and fork generation. In a namespace of its own, a child may have its parent's id.
-type Starter = (u32, u64);
 
 /// The way to wake a running thread.
 pub(super) struct Service(UnixStream);
@@ -56,7 +53,7 @@ impl Service {
                 note_panic();
             }
         })?;
-        RUNNING.lock().push((this_process(), thread, stop));
+        RUNNING.lock().push((fork::identity(), thread, stop));
         stop_threads_at_exit();
         Ok(Self(near))
     }
@@ -79,15 +76,11 @@ impl AsFd for Bell {
     }
 }
 
-fn this_process() -> Starter {
-    (std::process::id(), fork::generation())
-}
-
 /// A process crashes if it ends while one of its threads is in the driver.
 extern "C" fn stop_all(_: *mut c_void, _: c_int) {
     WILL_STOP_AT_EXIT.store(false, Relaxed);
     let Some(running) = RUNNING.try_lock().map(|mut running| std::mem::take(&mut *running)) else { return };
-    for (_, thread, stop) in running.into_iter().filter(|(starter, ..)| *starter == this_process()) {
+    for (_, thread, stop) in running.into_iter().filter(|(starter, ..)| *starter == fork::identity()) {
         let _ = stop.shutdown(Shutdown::Write);
         thread.join_within(EXIT_PATIENCE);
     }
