@@ -2,7 +2,7 @@
 include(cuda_libraries.cmake)
 set(GPUMEM_RMM_DIR "${PROJECT_SOURCE_DIR}/../build/peers/rmm" CACHE PATH "Where scripts/fetch-peers put RMM")
 
-add_library(harness STATIC check.c driver.c gate.c graph.c kinds.c process.c runner.c)
+add_library(harness STATIC check.c driver.c gate.c graph.c kinds.c process.c runner.c threads.c)
 target_include_directories(harness PUBLIC . "${PROJECT_SOURCE_DIR}/../sim/include")
 target_compile_definitions(harness PUBLIC _GNU_SOURCE)
 target_link_libraries(harness PUBLIC Threads::Threads ${CMAKE_DL_LIBS})

@@ -120,10 +120,9 @@ static void *free_once_signalled(void *context) {
 
 /* At SIGUSR1 another thread frees every block, and answers with a line of its own. */
 static const char *free_at_signal(size_t unused) {
-  pthread_t thread;
   (void)unused;
   signal(SIGUSR1, note_signal);
-  CHECK(pthread_create(&thread, NULL, free_once_signalled, current_context()) == 0);
+  thread_start(free_once_signalled, current_context());
   return OK;
 }
 
@@ -258,7 +257,7 @@ static void *fork_once(void *unused) {
 static const char *begin_fork(size_t unused) {
   (void)unused;
   holds_forks = true;
-  CHECK(pthread_create(&forker, NULL, fork_once, NULL) == 0);
+  forker = thread_start(fork_once, NULL);
   while (!fork_is_held) sleep_ms(1);
   return OK;
 }
@@ -266,7 +265,7 @@ static const char *begin_fork(size_t unused) {
 static const char *end_fork(size_t unused) {
   (void)unused;
   holds_forks = false;
-  CHECK(pthread_join(forker, NULL) == 0);
+  thread_join(forker);
   return OK;
 }
 
@@ -278,9 +277,8 @@ static void *take_and_trim_for_ever(void *context) {
 
 /* Another thread keeps changing the bytes held, and so the figures that neighbours read. */
 static const char *keep_changing(size_t unused) {
-  pthread_t thread;
   (void)unused;
-  CHECK(pthread_create(&thread, NULL, take_and_trim_for_ever, current_context()) == 0);
+  thread_start(take_and_trim_for_ever, current_context());
   return OK;
 }
 
