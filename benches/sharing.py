@@ -14,7 +14,10 @@ from benchlib.results import Record, Results, ratio
 from benchlib.tables import Table
 
 BEGIN, END = "<!-- sharing: written by benches/sharing.py -->", "<!-- end of sharing -->"
-RANKS, SMALL_CARD, EMPTY_CACHE = PROGRAMS = "ranks_in_turn", "ranks_on_small_card", "empty_cache"
+RANKS, MANY_BLOCKS, SMALL_CARD = "ranks_in_turn", "ranks_with_many_blocks", "ranks_on_small_card"
+EMPTY_CACHE = "empty_cache"
+PROGRAMS = RANKS, MANY_BLOCKS, SMALL_CARD, EMPTY_CACHE
+BLOCK_COUNT, MOST_ROUNDS_WITH_MANY_BLOCKS = 40, 20
 SMALL_CARD_BYTES, RANK_COUNT = 4 << 30, 8
 VARIANTS = (whole.PLAIN, "preload")
 CELLS = [f"{program}/{variant}" for program in PROGRAMS for variant in VARIANTS]
@@ -36,6 +39,9 @@ def measure(command: list[str], rounds: int, prefix: Path, options: dict[str, st
 def run_program(name: str, args: argparse.Namespace) -> dict[str, Record]:
     if name == RANKS and (args.build / RANKS).exists():
         return measure([str(args.build.resolve() / RANKS)], args.whole_card_rounds, args.prefix, {})
+    if name == MANY_BLOCKS and (args.build / RANKS).exists():
+        rounds = min(args.whole_card_rounds, MOST_ROUNDS_WITH_MANY_BLOCKS)
+        return measure([str(args.build.resolve() / RANKS), "0", str(BLOCK_COUNT)], rounds, args.prefix, {})
     if name == SMALL_CARD and (args.build / RANKS).exists():
         filler = Filler()
         free, total = filler.memory_info()
@@ -68,7 +74,8 @@ def table(results: Results) -> Table:
 
     labels = {
         RANKS: "eight ranks in turn, rounds: {rounds:g}",
-        SMALL_CARD: "the same with 4 GiB of the card left, rounds: {rounds:g}",
+        MANY_BLOCKS: f"the same with {BLOCK_COUNT} blocks each, rounds: {{rounds:g}}",
+        SMALL_CARD: "one block each, with 4 GiB of the card left, rounds: {rounds:g}",
         EMPTY_CACHE: "until free after empty_cache(), GPUMEM_IDLE_SECONDS={idle_seconds:g}",
     }
     rows = [
@@ -84,13 +91,14 @@ def table(results: Results) -> Table:
 
 def summary(results: Results) -> Table:
     figure = results.figure
-    ranks, on_small_card = (
+    ranks, with_many_blocks, on_small_card = (
         ratio(*(figure(f"{name}/{variant}", "seconds") for variant in reversed(VARIANTS)))
-        for name in (RANKS, SMALL_CARD)
+        for name in (RANKS, MANY_BLOCKS, SMALL_CARD)
     )
     delay = ratio(*(figure(f"{EMPTY_CACHE}/preload", name) for name in ("seconds", "idle_seconds")))
     comparisons = [
         Comparison("ranks in turn, time over CUDA alone's", ranks),
+        Comparison("the same with many blocks", with_many_blocks),
         Comparison("the same on a small card", on_small_card),
         Comparison("time until free, over GPUMEM_IDLE_SECONDS", delay),
     ]
@@ -103,7 +111,7 @@ def parser() -> argparse.ArgumentParser:
     timing = command_line.add_program_run(commands.add_parser)
     timing.add_argument("--only", choices=PROGRAMS, help="one of the programs")
     timing.add_argument("--rounds", type=int, default=100, help="of the ranks on a small card (%(default)s)")
-    timing.add_argument("--whole-card-rounds", type=int, default=3, help="each takes seconds (%(default)s)")
+    timing.add_argument("--whole-card-rounds", type=int, default=20, help="each takes a second (%(default)s)")
     timing.add_argument("--idle-seconds", type=int, default=10, help="for empty_cache (%(default)s)")
     command_line.add_report(commands.add_parser)
     return top

@@ -41,7 +41,9 @@ class Rounds(CardTest):
 
         def is_spared() -> bool:
             self.holder.leave_idle(self.share(30))
-            self.asker.leave_idle(self.share(80))
+            # A new one each time, or they would be taking turns.
+            asker = self.start("preloaded", GPUMEM_IDLE_LIMIT="0")
+            asker.leave_idle(self.share(80))
             was_asked = bool(select.select([listener], [], [], 0)[0])
             if was_asked:
                 listener.accept()[0].close()

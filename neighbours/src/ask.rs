@@ -84,6 +84,13 @@ impl Asker {
         Answers { asker: self, folder, question, patience, head_start, unasked, failed, awaited }
     }
 
+    /// Sends each neighbour what needs no reply, unless it has left a question unanswered. This waits for nobody.
+    pub fn tell(&self, folder: &Folder, neighbours: &[Neighbour], question: Question) {
+        for neighbour in neighbours {
+            let _ = self.send(folder, neighbour, question, Duration::ZERO);
+        }
+    }
+
     fn send(
         &self,
         folder: &Folder,

@@ -1,7 +1,7 @@
 //! Taking requests.
 
 use crate::folder::Folder;
-use crate::message::{Reply, Request};
+use crate::message::{Question, Reply, Request};
 use crate::names::Process;
 use crate::socket::{Socket, wait_readable};
 use std::io::{self, ErrorKind};
@@ -87,7 +87,7 @@ impl Drop for Listener {
 impl Call {
     fn read(caller: Socket) -> Option<Self> {
         let call = Self { request: Request::parse(&caller.receive().ok()?)?, caller };
-        call.is_awaited().then_some(call)
+        (call.request.question == Question::TakeTurns || call.is_awaited()).then_some(call)
     }
 
     /// False once the caller has hung up, as it does when another neighbour has given it enough.

@@ -26,6 +26,8 @@ pub enum Question {
     Offer,
     /// Give back this many idle bytes, or as many as you can.
     Release(usize),
+    /// Keep little for a while, since we are taking turns with this memory. It gets no reply.
+    TakeTurns,
 }
 
 /// A question about one kind of memory.
@@ -37,7 +39,7 @@ pub struct Request {
     pub question: Question,
 }
 
-/// The answer to either question.
+/// The answer to `Offer` or `Release`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Reply {
     /// The bytes that are offered, or that were released.
@@ -53,6 +55,7 @@ impl Request {
         match self.question {
             Question::Offer => format!("{VERSION} offer {}", self.memory),
             Question::Release(bytes) => format!("{VERSION} release {} {bytes}", self.memory),
+            Question::TakeTurns => format!("{VERSION} turns {}", self.memory),
         }
     }
 
@@ -60,6 +63,7 @@ impl Request {
         let (memory, question) = match words(line)?[..] {
             ["offer", memory] => (memory, Question::Offer),
             ["release", memory, bytes] => (memory, Question::Release(bytes.parse().ok()?)),
+            ["turns", memory] => (memory, Question::TakeTurns),
             _ => return None,
         };
         Some(Self { memory: Memory::parse(memory)?, question })

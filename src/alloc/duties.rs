@@ -132,6 +132,7 @@ impl Duties {
                 let arrival = Instant::now();
                 self.releases.push_back(Release { call, account, arrival, asked_for: wanted, wanted });
             }
+            Question::TakeTurns => account.turns.begin(Instant::now()),
         }
     }
 
@@ -160,6 +161,9 @@ impl Duties {
             }
             entries::post_all();
             let bytes = release.asked_for - release.wanted;
+            if bytes > 0 {
+                release.account.turns.note_gift(Instant::now());
+            }
             release.call.reply(Reply { bytes, figures: entries::figures(&release.account), activity });
         }
     }

@@ -14,6 +14,7 @@ pub mod marks;
 mod primary;
 mod reserve;
 pub mod streams;
+mod turns;
 mod visits;
 mod wait;
 

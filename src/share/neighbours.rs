@@ -150,6 +150,16 @@ impl Card {
         self.member.folder.list(|process, memory| memory == self.memory && process != self.member.process)
     }
 
+    /// If this process has lately been the one to give, the memory is passing to and fro. All must hear of that: one
+    /// that went on keeping its block would leave the others no clean memory to alternate with.
+    fn note_gain(&self, neighbours: &[Neighbour]) {
+        let now = Instant::now();
+        if let Some(account) = entries::account_of(self.memory).filter(|own| own.turns.are_suspected(now)) {
+            account.turns.begin(now);
+            ASKER.tell(&self.member.folder, neighbours, Question::TakeTurns);
+        }
+    }
+
     /// Stops once what has come `is_enough`. Those who were not asked by then keep their memory, and need not wait for
     /// the driver to clear it when they next want it.
     fn ask(&self, wanted: impl FnOnce() -> usize, mut is_enough: impl FnMut() -> bool) -> Asked {
@@ -169,8 +179,12 @@ impl Card {
             given = reply.bytes.saturating_add(given);
             activity = reply.activity.wrapping_add(activity);
             if reply.bytes > 0 && is_enough() {
+                self.note_gain(&neighbours);
                 return Asked::Gained(given);
             }
+        }
+        if given > 0 {
+            self.note_gain(&neighbours);
         }
         // Slow rounds are not worth repeating on a hope.
         let is_busy = LAST_ACTIVITY.replace(activity) != activity && begun.elapsed() < OFFER_PATIENCE;

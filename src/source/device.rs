@@ -9,6 +9,7 @@ use crate::error::{Result, fail};
 use crate::units::{Bytes, Span};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 pub struct DeviceSource {
     context: Arc<Context>,
@@ -88,5 +89,13 @@ impl Source for DeviceSource {
 
     fn renew(&self, block: Identity) -> Result<Presence> {
         clear_flags(&self.context, block)
+    }
+
+    fn is_wanted_elsewhere(&self, len: usize) -> bool {
+        let account = &self.context.account;
+        // A deferred free is not to wait, and a small block's page seldom comes free.
+        self.free == FreeMode::Sync
+            && !Packing::is_small(len)
+            && !account.turns.allow(account.idle_in_caches() + len, Instant::now)
     }
 }

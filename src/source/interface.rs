@@ -75,6 +75,11 @@ pub trait Source: Send + Sync {
         true
     }
 
+    /// Whether another process is likely to need a block of `len` bytes, if it were kept, before this one does.
+    fn is_wanted_elsewhere(&self, _len: usize) -> bool {
+        false
+    }
+
     /// Undoes what `renew` had to leave, as a block is handed out again.
     fn prepare_for_reuse(&self, _block: Span) -> Result<()> {
         Ok(())

@@ -4,6 +4,7 @@ use crate::config::Caps;
 use crate::device::counters::SharedCounters;
 use crate::device::ledger::Ledger;
 use crate::device::reserve::Reserve;
+use crate::device::turns::Turns;
 use crate::driver::DeviceId;
 use crate::error::{Result, fail};
 use crate::sync::{Mutex, ReadMostly};
@@ -45,6 +46,7 @@ pub struct Account {
     pub(super) live_in_streams: AtomicUsize,
     pub(super) idle_in_streams: AtomicUsize,
     has_peers: AtomicBool,
+    pub turns: Turns,
     pub(super) ledger: Mutex<Ledger>,
 }
 
@@ -74,6 +76,7 @@ impl Account {
             live_in_streams: AtomicUsize::default(),
             idle_in_streams: AtomicUsize::default(),
             has_peers: AtomicBool::default(),
+            turns: Turns::new(),
             ledger: Mutex::default(),
         }
     }

@@ -125,7 +125,9 @@ impl BlockCache {
 
         let _current = self.context.enter()?;
         let from_source = |len| stock.add(len, new(false), || source.obtain_if_likely(len));
+        // A larger block would miss the hole that a neighbour's has left, and wait for the driver to clear another.
         if sizes.roomy > sizes.snug
+            && !source.is_wanted_elsewhere(sizes.roomy)
             && let Some(address) = unless_full(from_source(sizes.roomy))?
         {
             return Ok(address);
@@ -196,7 +198,9 @@ impl BlockCache {
                     let _ = self.evict_excess(demand, Some(stream));
                 }
             }
-            Order::AfterDevice if is_wanted || is_for_graph => {
+            Order::AfterDevice
+                if is_for_graph || (is_wanted && !stock.source.is_wanted_elsewhere(block.span.len)) =>
+            {
                 stock.source.order_after_users(block.span)?;
                 keep(Hold::default())?;
                 let _ = self.evict_excess(demand, None);

@@ -1,0 +1,69 @@
+"""Processes that pass memory to and fro give it to the driver at the free, as on CUDA alone."""
+
+from support import MIB, CardTest, Rank, sim_only
+
+
+class Turns(CardTest):
+    def keeps(self, rank: Rank, size: int) -> bool:
+        rank.leave_idle(size)
+        return self.idle(rank) >= size
+
+    def pass_to_and_fro(self, first: Rank, second: Rank) -> None:
+        """Ends with only `first` holding a live block."""
+        first.leave_idle(self.share(40))
+        second.do("take", self.share(35))
+        second.do("take", self.share(35))
+        second.do("free", 1)
+        first.do("take", self.share(40))
+        second.do("free")
+
+    def test_all_stop_keeping_large_blocks_but_still_keep_lesser_ones(self) -> None:
+        first, second, bystander = self.start_all("preloaded", "linked", "preloaded")
+        bystander.leave_idle(32 * MIB)
+        self.pass_to_and_fro(first, second)
+        first.do("free")
+        self.assertEqual(self.idle(first), 0)
+        for rank in (second, bystander):
+            # Its thread has heard the news by the time that it answers this.
+            self.gpumem("trim", str(rank.pid))
+            self.assertFalse(self.keeps(rank, self.share(40)))
+            self.assertTrue(self.keeps(rank, 64 * MIB))
+        self.assertGreater(self.observer.free_bytes(), self.share(80))
+
+    @sim_only
+    def test_they_keep_them_again_later(self) -> None:
+        first, second = self.start_all("preloaded", "preloaded")
+        self.pass_to_and_fro(first, second)
+        first.do("free")
+        self.assertFalse(self.keeps(first, self.share(40)))
+        self.eventually(lambda: self.keeps(first, self.share(40)))
+
+    @sim_only
+    def test_memory_that_moves_one_way_changes_nothing(self) -> None:
+        holder, newcomer = self.start_all("preloaded", "preloaded")
+        for _ in range(4):
+            holder.do("take", self.share(10))
+        holder.do("free")
+        for size in (65, 10, 10):
+            newcomer.do("take", self.share(size))
+        newcomer.do("free", 1)
+        self.assertEqual(self.idle(newcomer), 2 * self.share(10))
+        newcomer.finish()
+        self.assertTrue(self.keeps(holder, self.share(30)))
+
+    @sim_only
+    def test_a_deferred_free_still_does_not_wait(self) -> None:
+        first, second = self.start("preloaded", GPUMEM_FREE="deferred"), self.start("preloaded")
+        self.pass_to_and_fro(first, second)
+        first.do("free")
+        self.assertEqual(self.idle(first), self.share(40))
+
+    @sim_only
+    def test_a_block_that_will_not_be_kept_is_not_rounded_up(self) -> None:
+        first, second = self.start_all("preloaded", "preloaded")
+        self.pass_to_and_fro(first, second)
+        first.do("free")
+        self.gpumem("trim")
+        before = self.observer.free_bytes()
+        first.do("take", 414 * MIB)
+        self.assertEqual(before - self.observer.free_bytes(), 414 * MIB)
