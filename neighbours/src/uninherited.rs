@@ -40,7 +40,8 @@ pub fn let_go_in_child() {
     }
 }
 
-fn file_of(number: RawFd) -> Option<u64> {
+/// Tells one open file from another.
+pub(crate) fn file_of(number: RawFd) -> Option<u64> {
     let mut status = MaybeUninit::uninit();
     // SAFETY: the call fills in `status` if it succeeds.
     let status = unsafe { (libc::fstat(number, status.as_mut_ptr()) == 0).then(|| status.assume_init()) }?;
