@@ -164,6 +164,20 @@ class Files(TraceTest):
                 rows = read(self.folder / name.replace("%p", result.stdout.strip()))
                 self.assertEqual([row["Size"] for row in rows[:9]], ["111", "111", "333", "333"])
 
+    def test_nor_does_one_that_has_its_parents_process_id(self):
+        as_first_process = ("unshare", "--map-root-user", "--pid", "--fork")
+        if run(*as_first_process, "true").status != 0:
+            self.skipTest("no namespace may be made")
+        variables = {"GPUMEM_TRACE": f"{self.folder}/one.csv", "GPUMEM_STATS": "stderr"}
+        result = run(*as_first_process, WORKLOAD, "fork_into_namespace", **variables)
+        self.assertEqual(result.status, 0, result.stderr)
+        self.assertEqual(
+            [row["Size"] for row in read(self.folder / "one.csv")[:9]], ["111", "111", "333", "333"]
+        )
+        self.assertEqual(
+            len(result.stderr.splitlines()), len(run(WORKLOAD, "fork", **variables).stderr.splitlines())
+        )
+
 
 class Version1(TraceTest):
     def test_the_sample_opens(self):

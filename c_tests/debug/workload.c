@@ -1,8 +1,10 @@
-/* Usage: workload calls | labels LABEL... | many | threads | fork | phases | crash | hold
+/* Usage: workload calls | labels LABEL... | many | threads | fork | fork_into_namespace | phases | crash | hold
  *
  * Correct programs, for the trace and the statistics to describe. Each prints its process id first. */
+#define _GNU_SOURCE
 #include <gpumem.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,6 +95,9 @@ int main(int argc, char **argv) {
   } else if (strcmp(task, "threads") == 0) {
     churn_on_threads();
   } else if (strcmp(task, "fork") == 0) {
+    fork_between_calls();
+  } else if (strcmp(task, "fork_into_namespace") == 0) {
+    if (unshare(CLONE_NEWPID) != 0) return EXIT_BROKEN;
     fork_between_calls();
   } else if (strcmp(task, "phases") == 0) {
     cpu_pairs(1, 5000);

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 /// Unpooled calls refresh the report this many times, and then at one call in this many.
 const CALLS_PER_REFRESH: u64 = 64;
 
-static PID: OnceLock<u32> = OnceLock::new();
+static OWNER: OnceLock<fork::Identity> = OnceLock::new();
 static SUMMARY: OnceLock<Summary> = OnceLock::new();
 
 /// Has the process's end written up, with the summary that `stats` asks for.
@@ -20,7 +20,7 @@ pub(super) fn arm(stats: Option<&str>) {
     if let Some(stats) = stats {
         SUMMARY.get_or_init(|| Summary::new(stats));
     }
-    PID.get_or_init(std::process::id);
+    OWNER.get_or_init(fork::identity);
     process::at_exit(finish);
 }
 
@@ -55,7 +55,7 @@ fn arm_without_pools() {
 /// Returns the status to exit with instead, if any.
 fn finish(status: i32) -> Option<i32> {
     // A forked child has its parent's figures, and may have its locks held.
-    if PID.get() != Some(&std::process::id()) {
+    if OWNER.get() != Some(&fork::identity()) {
         return None;
     }
     let _inside = fork::enter();

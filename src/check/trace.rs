@@ -8,7 +8,7 @@ use crate::driver::Stream;
 use crate::log::warn;
 use crate::observe::output::{Destination, Output};
 use crate::observe::report;
-use crate::os::fork::Mutex;
+use crate::os::fork::{self, Mutex};
 use crate::os::thread::ThreadId;
 use crate::units::Span;
 use std::sync::OnceLock;
@@ -32,7 +32,7 @@ struct Log {
     /// A file's last row is left open, so that the exit can put its mark in its last column. A stream has no such
     /// column, since it must get whole lines.
     marks_the_end: bool,
-    pid: u32,
+    owner: fork::Identity,
     writer: Mutex<Writer>,
 }
 
@@ -100,7 +100,7 @@ pub fn open(name: &str) -> bool {
                 written_at: 0,
                 clock: Default::default(),
             });
-            LOG.set(Log { destination, marks_the_end, pid: std::process::id(), writer }).is_ok()
+            LOG.set(Log { destination, marks_the_end, owner: fork::identity(), writer }).is_ok()
         }
         Err(error) => {
             warn(format_args!(
@@ -196,7 +196,7 @@ pub fn finish(status: i32) {
 impl Log {
     fn write(&self, writer: &mut Writer) {
         // A forked child has its parent's file, and a copy of its waiting rows.
-        let output = writer.output.as_mut().filter(|_| std::process::id() == self.pid);
+        let output = writer.output.as_mut().filter(|_| fork::identity() == self.owner);
         if let Some(Err(error)) = output.map(|output| output.write(&writer.rows)) {
             warn(format_args!("cannot write the trace {}: {error}; it ends here", self.destination));
             writer.output = None;

@@ -2,6 +2,7 @@
 
 use super::{failures, unpooled};
 use crate::device::{Backend, Statistics};
+use crate::os::fork;
 use gpumem_link::Unpooled;
 use gpumem_link::report::{FOLDER_VARIABLE, PARTIAL_EXTENSION, Report};
 use parking_lot::Mutex;
@@ -19,7 +20,7 @@ static TRACE_INODE: OnceLock<u64> = OnceLock::new();
 
 struct Reporter {
     path: PathBuf,
-    pid: u32,
+    owner: fork::Identity,
     begun: Instant,
     /// In microseconds since `begun`.
     due: AtomicU64,
@@ -45,7 +46,7 @@ pub fn begin() {
     REPORTER
         .get_or_init(|| Reporter {
             path,
-            pid,
+            owner: fork::identity(),
             begun,
             due: AtomicU64::new(0),
             written: Mutex::new(Moment::Running),
@@ -93,7 +94,7 @@ pub fn refresh() {
 impl Reporter {
     /// A forked child has its parent's figures, and may have its locks held.
     fn is_own(&self) -> bool {
-        std::process::id() == self.pid
+        fork::identity() == self.owner
     }
 
     fn write_in_turn(&self, moment: Moment) {
@@ -115,7 +116,7 @@ impl Reporter {
         let failures = failures::so_far();
         let (asynchronous, created) = (unpooled::totals(Unpooled::Async), unpooled::totals(Unpooled::Create));
         let report = Report {
-            pid: self.pid.into(),
+            pid: std::process::id().into(),
             finished: (moment == Moment::Exit).into(),
             failures: failures.count,
             last_failure: failures.latest,
