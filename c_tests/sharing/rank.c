@@ -107,6 +107,20 @@ static const char *free_blocks(size_t kept) {
   return OK;
 }
 
+/* These two are for the last block, and the driver's calls. */
+static const char *free_on_stream(size_t unused) {
+  (void)unused;
+  CU(cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stream));
+  stream_sync(stream);
+  return OK;
+}
+
+static const char *export_block(size_t unused) {
+  (void)unused;
+  CUipcMemHandle handle;
+  return outcome(cu.cuIpcGetMemHandle(&handle, (CUdeviceptr)blocks[block_count - 1].ptr));
+}
+
 static atomic_bool is_signalled;
 
 static void note_signal(int number) { is_signalled = number; }
@@ -301,6 +315,8 @@ static const struct {
     {"count_live", count_live},
     {"count_calls", count_calls},
     {"free", free_blocks},
+    {"free_on_stream", free_on_stream},
+    {"export", export_block},
     {"free_at_signal", free_at_signal},
     {"trim", trim},
     {"use_in_graph", use_in_graph},

@@ -67,3 +67,35 @@ class Turns(CardTest):
         before = self.observer.free_bytes()
         first.do("take", 414 * MIB)
         self.assertEqual(before - self.observer.free_bytes(), 414 * MIB)
+
+    @sim_only
+    def test_old_idle_blocks_make_way_for_one_that_is_in_use(self) -> None:
+        first, second = self.start_all("preloaded", "preloaded")
+        self.pass_to_and_fro(first, second)
+        first.do("free")
+        first.leave_idle(250 * MIB)
+        first.leave_idle(16 * MIB)
+        self.assertEqual(self.idle(first), 16 * MIB)
+
+    def test_a_block_that_goes_to_the_driver_counts_as_a_wait_so_the_next_request_needs_none(self) -> None:
+        for reason in ("turns", "export"):
+            with self.subTest(reason):
+                # This holder keeps its blocks in spite of the turns.
+                asker, holder = self.start("preloaded"), self.start("preloaded", GPUMEM_FREE="deferred")
+                if reason == "turns":
+                    self.pass_to_and_fro(asker, holder)
+                    asker.do("free")
+                    self.gpumem("trim")
+                asker.do("take", MIB)
+                asker.do("take", 4 * MIB)
+                asker.do("export")
+                asker.do("free_on_stream")
+                asker.do("take", 300 * MIB)
+                if reason == "export":
+                    asker.do("export")
+                asker.do("free", 1)
+                holder.leave_idle(self.share(10))
+                asker.do("begin_waiting")
+                asker.do("take", self.observer.free_bytes() + self.share(5))
+                asker.do("end_waiting")
+                self.assertEqual([asker.finish(), holder.finish()], ["", ""])

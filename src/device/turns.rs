@@ -44,11 +44,11 @@ impl Turns {
         self.taken_until.fetch_max(self.millis(now + TURNS_LAST), Relaxed);
     }
 
-    /// Whether so many bytes may be idle. Most processes never take turns, and do not read the clock here.
+    /// How many bytes may be idle. Most processes never take turns, and do not read the clock here.
     #[inline]
-    pub fn allow(&self, idle: usize, now: impl FnOnce() -> Instant) -> bool {
+    pub fn most_idle(&self, now: impl FnOnce() -> Instant) -> usize {
         let until = self.taken_until.load(Relaxed);
-        until == 0 || idle <= MOST_IDLE || self.millis(now()) >= until
+        if until > 0 && self.millis(now()) < until { MOST_IDLE } else { usize::MAX }
     }
 
     fn millis(&self, time: Instant) -> u64 {
@@ -65,7 +65,8 @@ mod tests {
         let (turns, now) = (Turns::new(), Instant::now());
         assert!(!turns.are_suspected(now));
         turns.note_gift(now);
-        assert!(turns.are_suspected(now + GIFT_IS_REMEMBERED / 2) && turns.allow(usize::MAX, || now));
+        assert_eq!(turns.most_idle(|| now), usize::MAX);
+        assert!(turns.are_suspected(now + GIFT_IS_REMEMBERED / 2));
         assert!(!turns.are_suspected(now + GIFT_IS_REMEMBERED));
     }
 
@@ -73,7 +74,8 @@ mod tests {
     fn turns_limit_idle_memory_until_they_lapse_and_are_then_still_suspected() {
         let (turns, now) = (Turns::new(), Instant::now());
         turns.begin(now);
-        assert!(turns.allow(MOST_IDLE, || now) && !turns.allow(MOST_IDLE + 1, || now + TURNS_LAST / 2));
-        assert!(turns.allow(usize::MAX, || now + TURNS_LAST) && turns.are_suspected(now + TURNS_LAST));
+        assert_eq!(turns.most_idle(|| now + TURNS_LAST / 2), MOST_IDLE);
+        assert_eq!(turns.most_idle(|| now + TURNS_LAST), usize::MAX);
+        assert!(turns.are_suspected(now + TURNS_LAST));
     }
 }

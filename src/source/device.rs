@@ -91,11 +91,10 @@ impl Source for DeviceSource {
         clear_flags(&self.context, block)
     }
 
-    fn is_wanted_elsewhere(&self, len: usize) -> bool {
-        let account = &self.context.account;
-        // A deferred free is not to wait, and a small block's page seldom comes free.
-        self.free == FreeMode::Sync
-            && !Packing::is_small(len)
-            && !account.turns.allow(account.idle_in_caches() + len, Instant::now)
+    fn most_idle(&self) -> usize {
+        match self.free {
+            FreeMode::Sync => self.context.account.turns.most_idle(Instant::now),
+            FreeMode::Deferred => usize::MAX,
+        }
     }
 }

@@ -75,9 +75,9 @@ pub trait Source: Send + Sync {
         true
     }
 
-    /// Whether another process is likely to need a block of `len` bytes, if it were kept, before this one does.
-    fn is_wanted_elsewhere(&self, _len: usize) -> bool {
-        false
+    /// How many idle bytes a free that waits should leave, since other processes are likely to need the rest first.
+    fn most_idle(&self) -> usize {
+        usize::MAX
     }
 
     /// Undoes what `renew` had to leave, as a block is handed out again.

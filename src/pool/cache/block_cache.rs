@@ -125,9 +125,9 @@ impl BlockCache {
 
         let _current = self.context.enter()?;
         let from_source = |len| stock.add(len, new(false), || source.obtain_if_likely(len));
-        // A larger block would miss the hole that a neighbour's has left, and wait for the driver to clear another.
+        // While processes take turns, a larger block would miss the hole that a neighbour's has left.
         if sizes.roomy > sizes.snug
-            && !source.is_wanted_elsewhere(sizes.roomy)
+            && sizes.roomy <= source.most_idle()
             && let Some(address) = unless_full(from_source(sizes.roomy))?
         {
             return Ok(address);
@@ -198,19 +198,21 @@ impl BlockCache {
                     let _ = self.evict_excess(demand, Some(stream));
                 }
             }
-            Order::AfterDevice
-                if is_for_graph || (is_wanted && !stock.source.is_wanted_elsewhere(block.span.len)) =>
-            {
-                stock.source.order_after_users(block.span)?;
-                keep(Hold::default())?;
-                let _ = self.evict_excess(demand, None);
-            }
             Order::AfterDevice => {
-                if !stock.source.give_back_waits() || state.history == History::FromStream {
-                    stock.source.wait_for_users()?;
+                let (source, most_idle) = (&stock.source, stock.source.most_idle());
+                if is_for_graph || (is_wanted && block.span.len <= most_idle) {
+                    source.order_after_users(block.span)?;
+                    keep(Hold::default())?;
+                } else {
+                    // The driver's own wait goes uncounted, so a full card would wait again for earlier frees.
+                    let must_be_counted = is_wanted || self.context.has_frees_under_way();
+                    if must_be_counted || !source.give_back_waits() || state.history == History::FromStream {
+                        source.wait_for_users()?;
+                    }
+                    give_back(None)?;
                 }
-                give_back(None)?;
                 let _ = self.evict_excess(demand, None);
+                let _ = self.shed_beyond(most_idle);
             }
             Order::Settled => {
                 if is_wanted || is_for_graph {

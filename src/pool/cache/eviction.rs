@@ -37,6 +37,15 @@ impl BlockCache {
         self.evict(0, excess, None)
     }
 
+    /// Gives back a few idle blocks, if the account's caches have more than `most_idle` bytes of them.
+    #[inline]
+    pub(super) fn shed_beyond(&self, most_idle: usize) -> Result<()> {
+        match self.stock.account.idle_in_caches().saturating_sub(most_idle) {
+            0 => Ok(()),
+            excess => self.shed(excess),
+        }
+    }
+
     #[cold]
     fn evict(&self, over_hold_cap: usize, over_limit: usize, stream: Option<Stream>) -> Result<()> {
         if stream.is_some() && !self.stock.source.gives_back_in_order() {
