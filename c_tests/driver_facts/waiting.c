@@ -18,6 +18,23 @@ CASE(freeing_a_tiny_block_waits_for_non_blocking_streams, ON_DRIVER) {
   gate_join(stalled);
 }
 
+/* Such a free stands in for the library's own wait. */
+CASE(so_does_freeing_a_large_or_an_exported_block, ON_DRIVER) {
+  stream_t stream = stream_create();
+  for (int is_exported = 0; is_exported <= 1; is_exported++) {
+    CUdeviceptr block;
+    CUipcMemHandle handle;
+    CU(cuMemAlloc_v2(&block, 64 * MIB));
+    if (is_exported) CU(cuIpcGetMemHandle(&handle, block));
+    gate *stalled = gate_close(stream);
+    gate_open_soon(stalled);
+    CU(cuMemFree_v2(block));
+    CHECK(stalled->open);
+    CHECK(!stream_is_busy(stream));
+    gate_join(stalled);
+  }
+}
+
 CASE(allocating_mapping_and_unmapping_do_not_wait, ON_DRIVER) {
   stream_t stuck = stream_create(), worker = stream_create();
   gate *stalled = gate_close(stuck);

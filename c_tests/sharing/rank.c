@@ -172,6 +172,13 @@ static const char *count_calls(size_t unused) {
   return text;
 }
 
+static const char *count_waits(size_t unused) {
+  static char text[32];
+  (void)unused;
+  snprintf(text, sizeof text, "%d", (int)(sim.cusim_calls("cuCtxSynchronize") + sim.cusim_calls("cuMemFree_v2")));
+  return text;
+}
+
 /* These two make a kernel that waits for a later launch. */
 static const char *begin_waiting(size_t unused) {
   (void)unused;
@@ -314,6 +321,7 @@ static const struct {
     {"take_managed", take_managed},
     {"count_live", count_live},
     {"count_calls", count_calls},
+    {"count_waits", count_waits},
     {"free", free_blocks},
     {"free_on_stream", free_on_stream},
     {"export", export_block},

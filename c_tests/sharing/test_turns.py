@@ -69,6 +69,28 @@ class Turns(CardTest):
         self.assertEqual(before - self.observer.free_bytes(), 414 * MIB)
 
     @sim_only
+    def test_a_free_waits_once_and_so_not_for_what_other_threads_launch_meanwhile(self) -> None:
+        def waits_in_free(rank: Rank) -> int:
+            before = int(rank.ask("count_waits"))
+            rank.do("free")
+            return int(rank.ask("count_waits")) - before
+
+        for way in ("preloaded", "linked"):
+            first, second = self.start_all(way, "preloaded")
+            self.pass_to_and_fro(first, second)
+            self.assertEqual(waits_in_free(first), 1)
+            first.leave_idle(250 * MIB)
+            first.do("take", 16 * MIB)
+            self.assertEqual(waits_in_free(first), 1)
+            self.assertEqual([first.finish(), second.finish()], ["", ""])
+
+        alone = self.start("preloaded")
+        for _ in range(2):
+            alone.do("take", 4 * MIB)
+            alone.do("export")
+        alone.do("free_on_stream")
+        self.assertEqual(waits_in_free(alone), 1)
+
     def test_old_idle_blocks_make_way_for_one_that_is_in_use(self) -> None:
         first, second = self.start_all("preloaded", "preloaded")
         self.pass_to_and_fro(first, second)
@@ -76,6 +98,10 @@ class Turns(CardTest):
         first.leave_idle(250 * MIB)
         first.leave_idle(16 * MIB)
         self.assertEqual(self.idle(first), 16 * MIB)
+        for _ in range(100):
+            first.do("take", 4 * MIB)
+        first.do("free")
+        self.assertEqual(self.idle(first), 256 * MIB)
 
     def test_a_block_that_goes_to_the_driver_counts_as_a_wait_so_the_next_request_needs_none(self) -> None:
         for reason in ("turns", "export"):

@@ -226,6 +226,11 @@ impl Context {
         self.waits.ticket()
     }
 
+    /// Notes that a real free of one of the context's device blocks has begun and ended since the ticket was taken.
+    pub fn note_wait_since(&self, ticket: Ticket) {
+        self.waits.note_served(ticket);
+    }
+
     /// Whether the work that the context had when the ticket was taken is known to be over.
     pub fn has_waited_since(&self, ticket: Ticket) -> bool {
         self.waits.is_served(ticket) || self.is_known_ended()

@@ -56,8 +56,13 @@ impl Waits {
     fn serve(&self, wait: impl FnOnce() -> Result<()>) -> Result<()> {
         let last = self.issued.load(SeqCst);
         wait()?;
-        let _ = self.served.fetch_update(SeqCst, SeqCst, |served| (served < last).then_some(last));
+        self.note_served(Ticket(last));
         Ok(())
+    }
+
+    #[inline]
+    pub fn note_served(&self, Ticket(last): Ticket) {
+        let _ = self.served.fetch_update(SeqCst, SeqCst, |served| (served < last).then_some(last));
     }
 }
 

@@ -63,6 +63,10 @@ impl Source for DeviceSource {
         free_in(&self.context, Memory::Device, allocation)
     }
 
+    fn give_back_is_context_wait(&self) -> bool {
+        true
+    }
+
     /// Not in the block's context, where the handle of a default stream could mean another stream.
     fn give_back_on(
         &self,

@@ -46,6 +46,11 @@ pub trait Source: Send + Sync {
         true
     }
 
+    /// Whether that is known to be as good as the context's own wait, for a block from `obtain`.
+    fn give_back_is_context_wait(&self) -> bool {
+        false
+    }
+
     /// Gives back a block once `stream` has done the work that it has now. If that takes a wait, this waits and hands
     /// the block back for `give_back`.
     fn give_back_on(

@@ -199,20 +199,16 @@ impl BlockCache {
                 }
             }
             Order::AfterDevice => {
-                let (source, most_idle) = (&stock.source, stock.source.most_idle());
+                let most_idle = stock.source.most_idle();
                 if is_for_graph || (is_wanted && block.span.len <= most_idle) {
-                    source.order_after_users(block.span)?;
+                    stock.source.order_after_users(block.span)?;
+                    self.shed_beyond(most_idle.saturating_sub(block.span.len));
                     keep(Hold::default())?;
                 } else {
-                    // The driver's own wait goes uncounted, so a full card would wait again for earlier frees.
-                    let must_be_counted = is_wanted || self.context.has_frees_under_way();
-                    if must_be_counted || !source.give_back_waits() || state.history == History::FromStream {
-                        source.wait_for_users()?;
-                    }
-                    give_back(None)?;
+                    self.give_back_after_users(block)?;
+                    self.shed_beyond(most_idle);
                 }
                 let _ = self.evict_excess(demand, None);
-                let _ = self.shed_beyond(most_idle);
             }
             Order::Settled => {
                 if is_wanted || is_for_graph {
@@ -224,6 +220,21 @@ impl BlockCache {
             }
         }
         Ok(Freed::Done)
+    }
+
+    /// Where it can, this leaves the wait to the source. A second one would catch what other threads launch meanwhile.
+    fn give_back_after_users(&self, block: &Record) -> Result<()> {
+        let (stock, source) = (&self.stock, &self.stock.source);
+        if !source.give_back_waits() || block.state.history == History::FromStream {
+            source.wait_for_users()?;
+            return stock.give_back(block.span.start, None).map(drop);
+        }
+        let ticket = self.context.ticket();
+        // Uncounted, the wait would be made again on a full card, for frees that it has already covered.
+        if stock.give_back(block.span.start, None)? > 0 && source.give_back_is_context_wait() {
+            self.context.note_wait_since(ticket);
+        }
+        Ok(())
     }
 }
 

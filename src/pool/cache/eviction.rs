@@ -37,13 +37,19 @@ impl BlockCache {
         self.evict(0, excess, None)
     }
 
-    /// Gives back a few idle blocks, if the account's caches have more than `most_idle` bytes of them.
+    /// Gives back what the account's caches have idle beyond `most_idle` bytes, if that needs no wait. What stays can
+    /// still be asked for.
     #[inline]
-    pub(super) fn shed_beyond(&self, most_idle: usize) -> Result<()> {
-        match self.stock.account.idle_in_caches().saturating_sub(most_idle) {
-            0 => Ok(()),
-            excess => self.shed(excess),
+    pub(super) fn shed_beyond(&self, most_idle: usize) {
+        let excess = self.stock.account.idle_in_caches().saturating_sub(most_idle);
+        if excess > 0 && self.may_have_side_stream() {
+            let _ = self.evict_quietly(excess, 0);
         }
+    }
+
+    /// The driver never gives a stream's memory back.
+    fn may_have_side_stream(&self) -> bool {
+        self.context.has_side_stream() || self.stock.sizing.has_page_to_spare(&self.stock.account)
     }
 
     #[cold]
@@ -126,8 +132,7 @@ impl BlockCache {
 
     /// As `evict_quietly`, for a request that has run out of memory.
     pub(super) fn evict_for_request(&self, wanted: usize) -> Result<usize> {
-        // The driver never gives a stream's memory back.
-        if !self.context.has_side_stream() && !self.stock.sizing.has_page_to_spare(&self.stock.account) {
+        if !self.may_have_side_stream() {
             return Ok(0);
         }
         let released = self.evict_quietly(wanted, self.blocks_to_evict_ahead(wanted))?;
