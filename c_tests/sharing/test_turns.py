@@ -102,6 +102,11 @@ class Turns(CardTest):
             first.do("take", 4 * MIB)
         first.do("free")
         self.assertEqual(self.idle(first), 256 * MIB)
+        # The small old blocks go, not these.
+        first.leave_idle(16 * MIB)
+        first.leave_idle(40 * MIB)
+        first.do("take", 16 * MIB)
+        self.assertEqual(self.idle(first), 240 * MIB)
 
     def test_a_block_that_goes_to_the_driver_counts_as_a_wait_so_the_next_request_needs_none(self) -> None:
         for reason in ("turns", "export"):

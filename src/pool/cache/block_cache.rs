@@ -1,6 +1,7 @@
 //! What a cache does with a request and with a free.
 
 use super::hold_cap::HoldCap;
+use super::shelf::Choice;
 use super::stock::Stock;
 use super::table::{History, Record, State, Status};
 use crate::device::{Account, Context, Graph};
@@ -323,7 +324,7 @@ impl Pool for BlockCache {
     }
 
     fn release_quietly(&self, wanted: usize) -> Result<usize> {
-        self.evict_quietly(wanted, 0)
+        self.evict_quietly(wanted, Choice::Largest, 0)
     }
 
     fn make_room_quietly(&self, wanted: usize) -> Result<usize> {

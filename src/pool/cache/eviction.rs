@@ -43,7 +43,7 @@ impl BlockCache {
     pub(super) fn shed_beyond(&self, most_idle: usize) {
         let excess = self.stock.account.idle_in_caches().saturating_sub(most_idle);
         if excess > 0 && self.may_have_side_stream() {
-            let _ = self.evict_quietly(excess, 0);
+            let _ = self.evict_quietly(excess, Choice::Oldest, 0);
         }
     }
 
@@ -86,7 +86,7 @@ impl BlockCache {
     }
 
     /// Frees `wanted` bytes of idle blocks, and then `more` large blocks, in the order of an idle stream.
-    pub(super) fn evict_quietly(&self, wanted: usize, more: usize) -> Result<usize> {
+    pub(super) fn evict_quietly(&self, wanted: usize, choice: Choice, more: usize) -> Result<usize> {
         let stock = &self.stock;
         self.collect()?;
         if wanted == 0 || stock.idle_blocks() == 0 || !stock.source.gives_back_in_order() {
@@ -98,7 +98,7 @@ impl BlockCache {
         stock.as_quiet_eviction(|| {
             let mut released = 0;
             while released < wanted
-                && let Ok(Some(bytes)) = stock.evict(Choice::Largest, Some(stream))
+                && let Ok(Some(bytes)) = stock.evict(choice, Some(stream))
             {
                 released += bytes;
             }
@@ -135,7 +135,7 @@ impl BlockCache {
         if !self.may_have_side_stream() {
             return Ok(0);
         }
-        let released = self.evict_quietly(wanted, self.blocks_to_evict_ahead(wanted))?;
+        let released = self.evict_quietly(wanted, Choice::Largest, self.blocks_to_evict_ahead(wanted))?;
         if released < wanted {
             self.stock.await_quiet_evictions();
         }
