@@ -37,19 +37,18 @@ def measure(command: list[str], rounds: int, prefix: Path, options: dict[str, st
 
 
 def run_program(name: str, args: argparse.Namespace) -> dict[str, Record]:
-    if name == RANKS and (args.build / RANKS).exists():
-        return measure([str(args.build.resolve() / RANKS)], args.whole_card_rounds, args.prefix, {})
-    if name == MANY_BLOCKS and (args.build / RANKS).exists():
+    ranks = args.build.resolve() / RANKS
+    if name == RANKS and ranks.exists():
+        return measure([str(ranks)], args.whole_card_rounds, args.prefix, {})
+    if name == MANY_BLOCKS and ranks.exists():
         rounds = min(args.whole_card_rounds, MOST_ROUNDS_WITH_MANY_BLOCKS)
-        return measure([str(args.build.resolve() / RANKS), "0", str(BLOCK_COUNT)], rounds, args.prefix, {})
-    if name == SMALL_CARD and (args.build / RANKS).exists():
+        return measure([str(ranks), "0", str(BLOCK_COUNT)], rounds, args.prefix, {})
+    if name == SMALL_CARD and ranks.exists():
         filler = Filler()
         free, total = filler.memory_info()
         # Each rank's context takes as much as the filler's.
         with filler.leaving(SMALL_CARD_BYTES + RANK_COUNT * (total - free)):
-            return measure(
-                [str(args.build.resolve() / RANKS), str(SMALL_CARD_BYTES)], args.rounds, args.prefix, {}
-            )
+            return measure([str(ranks), str(SMALL_CARD_BYTES)], args.rounds, args.prefix, {})
     if name == EMPTY_CACHE and all(map(importlib.util.find_spec, ("torch", "pynvml"))):
         command = [sys.executable, str(whole.SOURCES / "empty_cache.py"), str(3 * args.idle_seconds)]
         records = measure(command, 1, args.prefix, {"GPUMEM_IDLE_SECONDS": str(args.idle_seconds)})

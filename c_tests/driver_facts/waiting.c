@@ -3,36 +3,34 @@
 #include "graph.h"
 #include "mapping.h"
 
+static void check_free_waits(CUdeviceptr block) {
+  stream_t stream = stream_create();
+  gate *stalled = gate_close(stream);
+  gate_open_soon(stalled);
+  CU(cuMemFree_v2(block));
+  CHECK(stalled->open);
+  CHECK(!stream_is_busy(stream));
+  gate_join(stalled);
+}
+
 /* With a neighbour live, the free returns no page to the system: the cheapest free there is must still wait.
  */
 CASE(freeing_a_tiny_block_waits_for_non_blocking_streams, ON_DRIVER) {
   CUdeviceptr neighbour, tiny;
   CU(cuMemAlloc_v2(&neighbour, 1));
   CU(cuMemAlloc_v2(&tiny, 1));
-  stream_t stream = stream_create();
-  gate *stalled = gate_close(stream);
-  gate_open_soon(stalled);
-  CU(cuMemFree_v2(tiny));
-  CHECK(stalled->open);
-  CHECK(!stream_is_busy(stream));
-  gate_join(stalled);
+  check_free_waits(tiny);
 }
 
 /* Such a free stands in for the library's own wait. */
 CASE(so_does_freeing_a_large_or_an_exported_block, ON_DRIVER) {
-  stream_t stream = stream_create();
-  for (int is_exported = 0; is_exported <= 1; is_exported++) {
-    CUdeviceptr block;
-    CUipcMemHandle handle;
-    CU(cuMemAlloc_v2(&block, 64 * MIB));
-    if (is_exported) CU(cuIpcGetMemHandle(&handle, block));
-    gate *stalled = gate_close(stream);
-    gate_open_soon(stalled);
-    CU(cuMemFree_v2(block));
-    CHECK(stalled->open);
-    CHECK(!stream_is_busy(stream));
-    gate_join(stalled);
-  }
+  CUdeviceptr large, exported;
+  CUipcMemHandle handle;
+  CU(cuMemAlloc_v2(&large, 64 * MIB));
+  check_free_waits(large);
+  CU(cuMemAlloc_v2(&exported, 64 * MIB));
+  CU(cuIpcGetMemHandle(&handle, exported));
+  check_free_waits(exported);
 }
 
 CASE(allocating_mapping_and_unmapping_do_not_wait, ON_DRIVER) {

@@ -158,25 +158,23 @@ static const char *info(size_t unused) {
   return text;
 }
 
-/* Only the simulator can say. */
-static const char *count_live(size_t kind) {
+static const char *as_text(uint64_t count) {
   static char text[32];
-  snprintf(text, sizeof text, "%d", (int)sim.cusim_live((cusim_object)kind));
+  snprintf(text, sizeof text, "%d", (int)count);
   return text;
 }
 
+/* Only the simulator can say. */
+static const char *count_live(size_t kind) { return as_text(sim.cusim_live((cusim_object)kind)); }
+
 static const char *count_calls(size_t unused) {
-  static char text[32];
   (void)unused;
-  snprintf(text, sizeof text, "%d", (int)sim.cusim_calls(NULL));
-  return text;
+  return as_text(sim.cusim_calls(NULL));
 }
 
 static const char *count_waits(size_t unused) {
-  static char text[32];
   (void)unused;
-  snprintf(text, sizeof text, "%d", (int)(sim.cusim_calls("cuCtxSynchronize") + sim.cusim_calls("cuMemFree_v2")));
-  return text;
+  return as_text(sim.cusim_calls("cuCtxSynchronize") + sim.cusim_calls("cuMemFree_v2"));
 }
 
 /* These two make a kernel that waits for a later launch. */

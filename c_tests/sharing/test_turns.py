@@ -52,7 +52,7 @@ class Turns(CardTest):
         self.assertTrue(self.keeps(holder, self.share(30)))
 
     @sim_only
-    def test_a_deferred_free_still_does_not_wait(self) -> None:
+    def test_a_deferred_free_still_keeps_its_block(self) -> None:
         first, second = self.start("preloaded", GPUMEM_FREE="deferred"), self.start("preloaded")
         self.pass_to_and_fro(first, second)
         first.do("free")
