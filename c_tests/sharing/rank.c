@@ -107,10 +107,14 @@ static const char *free_blocks(size_t kept) {
   return OK;
 }
 
-/* These two are for the last block, and the driver's calls. */
-static const char *free_on_stream(size_t unused) {
+/* These three are for the last block, and the driver's calls. */
+static const char *queue_free(size_t unused) {
   (void)unused;
-  CU(cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stream));
+  return outcome(cu.cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stream));
+}
+
+static const char *free_on_stream(size_t unused) {
+  CHECK(queue_free(unused) == OK);
   stream_sync(stream);
   return OK;
 }
@@ -137,6 +141,17 @@ static const char *free_at_signal(size_t unused) {
   (void)unused;
   signal(SIGUSR1, note_signal);
   thread_start(free_once_signalled, current_context());
+  return OK;
+}
+
+static void pause_here(void) {
+  dprintf(STDOUT_FILENO, "paused\n");
+  sleep_ms(200);
+}
+
+/* The thread will lose the CPU for a while after its nth look at a block, and say so in a line of its own. */
+static const char *pause_at_look(size_t nth) {
+  sim.cusim_after_call("cuPointerGetAttributes", nth, pause_here);
   return OK;
 }
 
@@ -321,9 +336,11 @@ static const struct {
     {"count_calls", count_calls},
     {"count_waits", count_waits},
     {"free", free_blocks},
+    {"queue_free", queue_free},
     {"free_on_stream", free_on_stream},
     {"export", export_block},
     {"free_at_signal", free_at_signal},
+    {"pause_at_look", pause_at_look},
     {"trim", trim},
     {"use_in_graph", use_in_graph},
     {"watch_launch_gate", watch_launch_gate},

@@ -1,6 +1,6 @@
 """A process that runs short gets its neighbours' idle memory."""
 
-from support import MIB, ON_GPU, POOLED_WAYS, CardTest, sim_only
+from support import MIB, ON_GPU, POOLED_WAYS, CardTest, released, sim_only
 
 
 class OnDemand(CardTest):
@@ -118,6 +118,36 @@ class OnDemand(CardTest):
         assert holder.process.stdin
         holder.process.stdin.close()
         asker.do("take", self.share(70))
+
+    @sim_only
+    def test_so_is_an_idle_block_that_a_free_is_just_giving_back(self) -> None:
+        for way in ("preloaded", "linked"):
+            holder, asker = self.start(way, GPUMEM_IDLE_LIMIT="260M"), self.start("preloaded")
+            holder.do("take", 16 * MIB)
+            holder.leave_idle(250 * MIB, kept=1)
+            # The first look is at the block that is freed, and the second at the one that makes way for it.
+            holder.do("pause_at_look", 2)
+            self.assertEqual(holder.ask("free"), "paused")
+            asker.do("take", 900 * MIB)
+            self.assertEqual([holder.answer(), holder.finish(), asker.finish()], ["ok", "", ""])
+
+    def test_so_is_one_that_a_free_has_left_in_the_queue_of_its_stream(self) -> None:
+        holder = self.start("preloaded", GPUMEM_HOLD_FACTOR="1", GPUMEM_IDLE_LIMIT="none")
+        asker = self.start("preloaded")
+        holder.leave_idle(self.share(40))
+        holder.do("take", self.share(15))
+        holder.do("queue_free")
+        self.assertLessEqual(self.idle(holder), self.share(16))
+        if ON_GPU:
+            asker.do("take", self.share(90))
+            return
+        # Only a real driver keeps the block until its process waits. One wait is enough.
+        waits = [int(holder.ask("count_waits"))]
+        for _ in range(2):
+            released(self.request(holder))
+            waits.append(int(holder.ask("count_waits")))
+        self.assertLess(waits[0], waits[1])
+        self.assertEqual(waits[1], waits[2])
 
     @sim_only
     def test_without_a_thread_a_process_asks_but_does_not_give(self) -> None:

@@ -8,8 +8,9 @@
 use super::reclaim::Donors;
 use super::{lifecycle, rest};
 use crate::check;
-use crate::device::{Account, Backend, Graph, Marker, captures};
+use crate::device::{Account, Backend, Context, Graph, Marker, captures};
 use crate::error::Result;
+use crate::pool::registry;
 use crate::units::MIB;
 use gpumem_link::gate::Gates;
 use std::sync::Arc;
@@ -56,7 +57,19 @@ pub struct Effort<'a> {
 impl Effort<'_> {
     /// A broken context has nothing to give, and tells the program so itself.
     pub fn make(mut self) -> Progress {
-        self.try_to_make().unwrap_or(Progress::Done)
+        match self.try_to_make().unwrap_or(Progress::Done) {
+            Progress::Done if !self.await_departures() => Progress::Busy(Obstacle::Program),
+            progress => progress,
+        }
+    }
+
+    /// The program's own threads may be giving back the very memory that is asked for. False if they still are.
+    fn await_departures(&self) -> bool {
+        let are_over = |account: &Account| account.departures.are_over_by(self.deadline);
+        self.reason == Reason::Unused
+            || *self.wanted == 0
+            || !(self.is_still_wanted)()
+            || (are_over(self.account) && are_over(&self.backend.managed))
     }
 
     fn try_to_make(&mut self) -> Result<Progress> {
@@ -123,9 +136,17 @@ impl Effort<'_> {
     }
 
     fn wants_more(&self) -> bool {
-        let has_more_if_asked = || self.backend.managed.idle() > 0 || check::has_oversized();
+        let has_more_if_asked =
+            || self.backend.managed.idle() > 0 || check::has_oversized() || self.has_queued_evictions();
         let has_more = self.account.idle() > 0 || (self.reason == Reason::Request && has_more_if_asked());
         *self.wanted > 0 && has_more && (self.is_still_wanted)()
+    }
+
+    fn has_queued_evictions(&self) -> bool {
+        let is_accounts = |context: &Context| Arc::ptr_eq(&context.account, self.account);
+        registry::all()
+            .iter()
+            .any(|pools| is_accounts(&pools.context) && pools.context.has_queued_evictions())
     }
 
     fn in_slices(&mut self, release: impl Fn(usize) -> Result<usize>) -> Result<()> {

@@ -40,6 +40,8 @@ pub struct Context {
     /// The driver has what was freed in a stream's order only after a wait. This one covers every such free so far,
     /// and the program's own, where a deferred free has stood in for the wait.
     wait_for_frees: Mutex<Option<Ticket>>,
+    /// The same, for only the idle blocks that were freed so. On CUDA alone the driver would have those by now.
+    wait_for_evictions: Mutex<Option<Ticket>>,
     /// For the library's own work, which must neither wait for the program's nor harm its captures.
     side_stream: OnceCell<Stream>,
     ended: AtomicBool,
@@ -95,6 +97,7 @@ impl Context {
             waits: Waits::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
             visits: if is_primary { Arc::clone(&primary.visits) } else { Arc::default() },
             wait_for_frees: Mutex::new(None),
+            wait_for_evictions: Mutex::new(None),
             side_stream: OnceCell::new(),
             ended: AtomicBool::new(false),
             unused_events: Mutex::default(),
@@ -255,6 +258,17 @@ impl Context {
     pub fn has_frees_under_way(&self) -> bool {
         self.wait_for_frees.lock().is_some_and(|ticket| !self.has_waited_since(ticket))
             || self.graphs.lock().values().any(|graph| !graph.is_released())
+    }
+
+    /// Call it after an idle block has been freed in the order of one of the program's streams.
+    pub fn note_queued_eviction(&self) {
+        let mut wait = self.wait_for_evictions.lock();
+        *wait = Some(self.ticket());
+    }
+
+    /// Whether the driver may lack such a block until the next wait. This makes no driver call.
+    pub fn has_queued_evictions(&self) -> bool {
+        self.wait_for_evictions.lock().is_some_and(|ticket| !self.has_waited_since(ticket))
     }
 
     pub fn side_stream(&self) -> Result<Stream> {

@@ -7,6 +7,7 @@ mod backend;
 pub mod captures;
 mod context;
 mod counters;
+mod departures;
 mod graph;
 mod ledger;
 mod marker;

@@ -2,6 +2,7 @@
 
 use crate::config::Caps;
 use crate::device::counters::SharedCounters;
+use crate::device::departures::Departures;
 use crate::device::ledger::Ledger;
 use crate::device::reserve::Reserve;
 use crate::device::turns::Turns;
@@ -47,6 +48,7 @@ pub struct Account {
     pub(super) idle_in_streams: AtomicUsize,
     has_peers: AtomicBool,
     pub turns: Turns,
+    pub departures: Departures,
     pub(super) ledger: Mutex<Ledger>,
 }
 
@@ -77,6 +79,7 @@ impl Account {
             idle_in_streams: AtomicUsize::default(),
             has_peers: AtomicBool::default(),
             turns: Turns::new(),
+            departures: Departures::default(),
             ledger: Mutex::default(),
         }
     }

@@ -149,6 +149,7 @@ impl Store {
         how: impl FnOnce(&mut Shedding, &mut State) -> Result<()>,
     ) -> Result<usize> {
         let _current = self.context.enter()?;
+        let _departure = self.context.account.departures.begin();
         let mut result = how(&mut shedding, &mut self.state.lock());
         for (zone, slab) in shedding.slabs.unwrap_or_default() {
             let len = slab.span().len;

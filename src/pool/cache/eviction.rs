@@ -57,6 +57,7 @@ impl BlockCache {
         if stream.is_some() && !self.stock.source.gives_back_in_order() {
             return Ok(());
         }
+        let _departure = self.stock.account.departures.begin();
         let mut released = 0;
         for number in 1..=MOST_EVICTIONS {
             if released >= over_hold_cap.max(over_limit) && !self.stock.has_unusable() {
@@ -68,6 +69,9 @@ impl BlockCache {
                 if is_last_chance { Choice::Covering(over_limit - released) } else { Choice::Oldest };
             let Some(bytes) = self.stock.evict(choice, stream)? else { break };
             released += bytes;
+            if stream.is_some() {
+                self.context.note_queued_eviction();
+            }
         }
         Ok(())
     }

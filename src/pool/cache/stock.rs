@@ -195,11 +195,13 @@ impl Stock {
     /// Gives one idle block to the source, an unusable one for preference. Returns what it counted as, or `None` if
     /// there is none.
     pub fn evict(&self, choice: Choice, stream: Option<Stream>) -> Result<Option<usize>> {
+        let _departure = self.account.departures.begin();
         counted_in(&self.evicting, || self.evict_one(choice, stream))
     }
 
     /// Runs `work`, which waits for no kernel, and has both ways of awaiting evictions wait for it.
     pub fn as_quiet_eviction<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _departure = self.account.departures.begin();
         counted_in(&self.evicting, || counted_in(&self.evicting_quietly, work))
     }
 
