@@ -108,13 +108,14 @@ static const char *free_blocks(size_t kept) {
 }
 
 /* These three are for the last block, and the driver's calls. */
-static const char *queue_free(size_t unused) {
+static const char *free_behind_waiting(size_t unused) {
   (void)unused;
-  return outcome(cu.cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stream));
+  return outcome(cu.cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stalled));
 }
 
 static const char *free_on_stream(size_t unused) {
-  CHECK(queue_free(unused) == OK);
+  (void)unused;
+  CU(cuMemFreeAsync((CUdeviceptr)blocks[--block_count].ptr, stream));
   stream_sync(stream);
   return OK;
 }
@@ -144,16 +145,23 @@ static const char *free_at_signal(size_t unused) {
   return OK;
 }
 
+static int pause_ms;
+
 static void pause_here(void) {
   dprintf(STDOUT_FILENO, "paused\n");
-  sleep_ms(200);
+  sleep_ms(pause_ms);
 }
 
-/* The thread will lose the CPU for a while after its nth look at a block, and say so in a line of its own. */
-static const char *pause_at_look(size_t nth) {
+/* The thread will lose the CPU after its nth look at a block, and say so in a line of its own. */
+static const char *lose_cpu_at_look(size_t nth, int ms) {
+  pause_ms = ms;
   sim.cusim_after_call("cuPointerGetAttributes", nth, pause_here);
   return OK;
 }
+
+static const char *pause_at_look(size_t nth) { return lose_cpu_at_look(nth, 200); }
+
+static const char *stop_at_look(size_t nth) { return lose_cpu_at_look(nth, 60000); }
 
 /* A call that the preload does not pool. */
 static const char *create(size_t bytes) {
@@ -190,6 +198,11 @@ static const char *count_calls(size_t unused) {
 static const char *count_waits(size_t unused) {
   (void)unused;
   return as_text(sim.cusim_calls("cuCtxSynchronize") + sim.cusim_calls("cuMemFree_v2"));
+}
+
+static const char *count_stream_waits(size_t unused) {
+  (void)unused;
+  return as_text(sim.cusim_calls("cuStreamSynchronize"));
 }
 
 /* These two make a kernel that waits for a later launch. */
@@ -335,12 +348,14 @@ static const struct {
     {"count_live", count_live},
     {"count_calls", count_calls},
     {"count_waits", count_waits},
+    {"count_stream_waits", count_stream_waits},
     {"free", free_blocks},
-    {"queue_free", queue_free},
+    {"free_behind_waiting", free_behind_waiting},
     {"free_on_stream", free_on_stream},
     {"export", export_block},
     {"free_at_signal", free_at_signal},
     {"pause_at_look", pause_at_look},
+    {"stop_at_look", stop_at_look},
     {"trim", trim},
     {"use_in_graph", use_in_graph},
     {"watch_launch_gate", watch_launch_gate},

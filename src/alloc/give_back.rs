@@ -57,8 +57,12 @@ pub struct Effort<'a> {
 impl Effort<'_> {
     /// A broken context has nothing to give, and tells the program so itself.
     pub fn make(mut self) -> Progress {
+        let wanted_before = *self.wanted;
         match self.try_to_make().unwrap_or(Progress::Done) {
-            Progress::Done if !self.await_departures() => Progress::Busy(Obstacle::Program),
+            // What has gone may be enough. If not, the neighbour asks again.
+            Progress::Done if !self.await_departures() && *self.wanted == wanted_before => {
+                Progress::Busy(Obstacle::Program)
+            }
             progress => progress,
         }
     }
@@ -136,9 +140,10 @@ impl Effort<'_> {
     }
 
     fn wants_more(&self) -> bool {
-        let has_more_if_asked =
-            || self.backend.managed.idle() > 0 || check::has_oversized() || self.has_queued_evictions();
-        let has_more = self.account.idle() > 0 || (self.reason == Reason::Request && has_more_if_asked());
+        let has_more_if_asked = || self.backend.managed.idle() > 0 || check::has_oversized();
+        let has_more = self.account.idle() > 0
+            || self.has_queued_evictions()
+            || (self.reason == Reason::Request && has_more_if_asked());
         *self.wanted > 0 && has_more && (self.is_still_wanted)()
     }
 

@@ -15,7 +15,7 @@ use crate::units::{ALIGNMENT, Address, MIB};
 use once_cell::sync::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed, Ordering::SeqCst};
 
 /// The driver allocates and frees a block up to this size in 2 µs, on a page that it has. A larger one takes 60.
 const CHEAP_TO_FREE: usize = MIB;
@@ -40,10 +40,10 @@ pub struct Context {
     /// The driver has what was freed in a stream's order only after a wait. This one covers every such free so far,
     /// and the program's own, where a deferred free has stood in for the wait.
     wait_for_frees: Mutex<Option<Ticket>>,
-    /// The same, for only the idle blocks that were freed so. On CUDA alone the driver would have those by now.
-    wait_for_evictions: Mutex<Option<Ticket>>,
     /// For the library's own work, which must neither wait for the program's nor harm its captures.
     side_stream: OnceCell<Stream>,
+    /// Whether blocks have been freed on the side stream since it was last waited for.
+    has_queued_evictions: AtomicBool,
     ended: AtomicBool,
     unused_events: Mutex<Vec<Event>>,
     graphs: Mutex<BTreeMap<CaptureId, Graph>>,
@@ -97,8 +97,8 @@ impl Context {
             waits: Waits::new(driver.allocate(Memory::Device, ALIGNMENT).ok()),
             visits: if is_primary { Arc::clone(&primary.visits) } else { Arc::default() },
             wait_for_frees: Mutex::new(None),
-            wait_for_evictions: Mutex::new(None),
             side_stream: OnceCell::new(),
+            has_queued_evictions: AtomicBool::new(false),
             ended: AtomicBool::new(false),
             unused_events: Mutex::default(),
             graphs: Mutex::default(),
@@ -239,7 +239,7 @@ impl Context {
         self.waits.is_served(ticket) || self.is_known_ended()
     }
 
-    /// As `Driver::free_on`. Whoever frees on the side stream waits for it.
+    /// As `Driver::free_on`. Whoever frees on the side stream waits for it, or notes that they have not.
     pub fn free_on(&self, stream: Stream, block: Allocation) -> Refusable<Allocation, Option<Allocation>> {
         let left = self.driver.free_on(stream, block)?;
         if left.is_none() && self.side_stream.get() != Some(&stream) {
@@ -260,15 +260,20 @@ impl Context {
             || self.graphs.lock().values().any(|graph| !graph.is_released())
     }
 
-    /// Call it after an idle block has been freed in the order of one of the program's streams.
-    pub fn note_queued_eviction(&self) {
-        let mut wait = self.wait_for_evictions.lock();
-        *wait = Some(self.ticket());
+    /// Call it after frees on the side stream that the caller does not wait for. The next to need the memory does.
+    pub fn note_queued_evictions(&self) {
+        self.has_queued_evictions.store(true, SeqCst);
+        self.owe_wait();
     }
 
-    /// Whether the driver may lack such a block until the next wait. This makes no driver call.
+    /// This makes no driver call.
     pub fn has_queued_evictions(&self) -> bool {
-        self.wait_for_evictions.lock().is_some_and(|ticket| !self.has_waited_since(ticket))
+        self.has_queued_evictions.load(SeqCst) && !self.is_known_ended()
+    }
+
+    pub fn wait_for_side_stream(&self) -> Result<()> {
+        self.has_queued_evictions.store(false, SeqCst);
+        self.side_stream.get().map_or(Ok(()), |&stream| self.driver.synchronize_stream(stream))
     }
 
     pub fn side_stream(&self) -> Result<Stream> {

@@ -16,8 +16,8 @@ const MOST_EVICTIONS: usize = 4;
 const BLOCKS_WORTH_A_STALL: usize = 48;
 
 impl BlockCache {
-    /// Gives back a few of the blocks that the caps do not allow, in the order of `stream` if there is one. Later frees
-    /// take the rest.
+    /// Gives back a few of the blocks that the caps do not allow. Later frees take the rest. A free on a `stream` does
+    /// that without a wait.
     #[inline]
     pub(super) fn evict_excess(&self, demand: usize, stream: Option<Stream>) -> Result<()> {
         let (stock, account) = (&self.stock, &self.stock.account);
@@ -29,7 +29,10 @@ impl BlockCache {
         if over_hold_cap == 0 && over_limit == 0 && !stock.has_unusable() {
             return Ok(());
         }
-        self.evict(over_hold_cap, over_limit, stream)
+        match stream {
+            Some(stream) => self.queue_evictions(over_hold_cap, over_limit, stream),
+            None => self.evict(over_hold_cap, over_limit, None),
+        }
     }
 
     /// Gives back a few idle blocks, for an idle limit that is passed by `excess`.
@@ -52,12 +55,25 @@ impl BlockCache {
         self.context.has_side_stream() || self.stock.sizing.has_page_to_spare(&self.stock.account)
     }
 
+    /// The program's stream is the second choice, since a long kernel there would keep the blocks from everyone.
     #[cold]
-    fn evict(&self, over_hold_cap: usize, over_limit: usize, stream: Option<Stream>) -> Result<()> {
-        if stream.is_some() && !self.stock.source.gives_back_in_order() {
+    fn queue_evictions(&self, over_hold_cap: usize, over_limit: usize, programs: Stream) -> Result<()> {
+        let stock = &self.stock;
+        if !stock.source.gives_back_in_order() || (stock.shelves.len() == 0 && !stock.has_unusable()) {
             return Ok(());
         }
-        let _departure = self.stock.account.departures.begin();
+        let Some(Ok(own)) = self.may_have_side_stream().then(|| self.context.side_stream()) else {
+            return self.evict(over_hold_cap, over_limit, Some(programs));
+        };
+        stock.as_quiet_eviction(|| {
+            let result = self.evict(over_hold_cap, over_limit, Some(own));
+            self.context.note_queued_evictions();
+            result
+        })
+    }
+
+    #[cold]
+    fn evict(&self, over_hold_cap: usize, over_limit: usize, stream: Option<Stream>) -> Result<()> {
         let mut released = 0;
         for number in 1..=MOST_EVICTIONS {
             if released >= over_hold_cap.max(over_limit) && !self.stock.has_unusable() {
@@ -69,9 +85,6 @@ impl BlockCache {
                 if is_last_chance { Choice::Covering(over_limit - released) } else { Choice::Oldest };
             let Some(bytes) = self.stock.evict(choice, stream)? else { break };
             released += bytes;
-            if stream.is_some() {
-                self.context.note_queued_eviction();
-            }
         }
         Ok(())
     }
@@ -93,7 +106,8 @@ impl BlockCache {
     pub(super) fn evict_quietly(&self, wanted: usize, choice: Choice, more: usize) -> Result<usize> {
         let stock = &self.stock;
         self.collect()?;
-        if wanted == 0 || stock.idle_blocks() == 0 || !stock.source.gives_back_in_order() {
+        let has_any = stock.idle_blocks() > 0 || self.context.has_queued_evictions();
+        if wanted == 0 || !has_any || !stock.source.gives_back_in_order() {
             return Ok(0);
         }
         let _current = self.context.enter()?;
@@ -109,7 +123,7 @@ impl BlockCache {
             released += self.evict_ahead(more, Some(stream));
             // Without the preload nothing keeps the context from ending, and the stream with it.
             if !self.context.has_ended()? {
-                self.context.driver.synchronize_stream(stream)?;
+                self.context.wait_for_side_stream()?;
             }
             Ok(released)
         })
