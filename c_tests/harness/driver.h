@@ -19,11 +19,11 @@
   X(cuGraphExecDestroy) X(cuGraphDestroy) X(cuUserObjectCreate) X(cuGraphRetainUserObject)                \
   X(cuMemAllocPitch_v2) X(cuMemAllocHost_v2) X(cuMemAllocAsync) X(cuMemFreeAsync) X(cuMemHostRegister_v2)   \
   X(cuMemHostUnregister) X(cuPointerGetAttributes) X(cuPointerSetAttribute) X(cuStreamAttachMemAsync)       \
-  X(cuMemsetD8_v2) X(cuMemsetD8Async) X(cuMemcpyAsync) X(cuCtxRecordEvent) X(cuEventSynchronize)            \
+  X(cuMemsetD8_v2) X(cuMemsetD8Async) X(cuMemcpyAsync) X(cuCtxRecordEvent) X(cuCtxWaitEvent)                \
   X(cuDeviceGetDevResource) X(cuDevSmResourceSplitByCount) X(cuDevResourceGenerateDesc) X(cuGreenCtxCreate) \
   X(cuGreenCtxDestroy) X(cuCtxFromGreenCtx) X(cuGreenCtxStreamCreate) X(cuStreamGetGreenCtx)               \
   X(cuDevicePrimaryCtxRelease_v2) X(cuCtxEnablePeerAccess) X(cuCtxDetach) X(cuDevicePrimaryCtxGetState)   \
-  X(cuDevicePrimaryCtxReset) X(cuDevicePrimaryCtxRelease)
+  X(cuDevicePrimaryCtxReset) X(cuDevicePrimaryCtxRelease) X(cuEventSynchronize)
 
 #define SIM_FUNCTIONS(X)                                                                                    \
   X(cusim_fill) X(cusim_check) X(cusim_fault) X(cusim_stall) X(cusim_release) X(cusim_blocked_threads)      \

@@ -32,5 +32,5 @@ function(add_sharing_tests platform)
   endforeach()
 endfunction()
 
-add_sharing_tests(sim on_demand turns with_time thread lifetimes bad_neighbours rounds command)
-add_sharing_tests(gpu on_demand turns with_time thread lifetimes)
+add_sharing_tests(sim on_demand evictions turns with_time thread lifetimes bad_neighbours rounds command)
+add_sharing_tests(gpu on_demand evictions turns with_time thread lifetimes)

@@ -222,6 +222,22 @@ static const char *end_waiting(size_t unused) {
   return OK;
 }
 
+/* Between these two, all the context's later work is behind a kernel. */
+static const char *begin_holding_up(size_t unused) {
+  CUevent end;
+  begin_waiting(unused);
+  CU(cuEventCreate(&end, CU_EVENT_DISABLE_TIMING));
+  CU(cuEventRecord(end, stalled));
+  return outcome(cu.cuCtxWaitEvent(current_context(), end));
+}
+
+static const char *end_holding_up(size_t unused) {
+  (void)unused;
+  platform_resume(stall);
+  stream_sync(stalled);
+  return OK;
+}
+
 static const char *begin_capture(size_t mode) {
   capture_begin(stalled, (CUstreamCaptureMode)mode);
   launch_fill(stalled, blocks[0].ptr, KIB, 0);
@@ -363,6 +379,8 @@ static const struct {
     {"info", info},
     {"begin_waiting", begin_waiting},
     {"end_waiting", end_waiting},
+    {"begin_holding_up", begin_holding_up},
+    {"end_holding_up", end_holding_up},
     {"begin_capture", begin_capture},
     {"end_capture", end_capture},
     {"reset", reset},

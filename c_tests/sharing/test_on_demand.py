@@ -1,6 +1,6 @@
 """A process that runs short gets its neighbours' idle memory."""
 
-from support import MIB, ON_GPU, POOLED_WAYS, CardTest, released, sim_only
+from support import MIB, ON_GPU, POOLED_WAYS, CardTest, sim_only
 
 
 class OnDemand(CardTest):
@@ -118,58 +118,6 @@ class OnDemand(CardTest):
         assert holder.process.stdin
         holder.process.stdin.close()
         asker.do("take", self.share(70))
-
-    @sim_only
-    def test_so_is_an_idle_block_that_a_free_is_just_giving_back(self) -> None:
-        for way in ("preloaded", "linked"):
-            holder, asker = self.start(way, GPUMEM_IDLE_LIMIT="260M"), self.start("preloaded")
-            holder.do("take", 16 * MIB)
-            holder.leave_idle(250 * MIB, kept=1)
-            # The first look is at the block that is freed, and the second at the one that makes way for it.
-            holder.do("pause_at_look", 2)
-            self.assertEqual(holder.ask("free"), "paused")
-            asker.do("take", 900 * MIB)
-            self.assertEqual([holder.answer(), holder.finish(), asker.finish()], ["ok", "", ""])
-
-    @sim_only
-    def test_but_a_holder_that_has_other_memory_to_give_does_not_wait_for_that_block(self) -> None:
-        holder = self.start("preloaded", GPUMEM_IDLE_LIMIT="260M")
-        holder.do("take", 16 * MIB)
-        holder.do("take", 50 * MIB)
-        holder.leave_idle(200 * MIB, kept=2)
-        holder.do("free", 1)
-        holder.do("stop_at_look", 2)
-        self.assertEqual(holder.ask("free"), "paused")
-        request = self.request(holder)
-        # A holder that waits in vain answers after 4 seconds.
-        request.settimeout(3)
-        self.assertEqual(released(request), 66 * MIB)
-
-    def test_a_block_that_makes_way_in_a_stream_free_is_not_stuck_behind_that_streams_kernel(self) -> None:
-        holder = self.start("preloaded", GPUMEM_HOLD_FACTOR="1", GPUMEM_IDLE_LIMIT="none")
-        asker = self.start("preloaded")
-        holder.do("take", MIB)
-        holder.leave_idle(self.share(40), kept=1)
-        holder.do("take", self.share(15))
-        holder.do("begin_waiting")
-        holder.do("free_behind_waiting")
-        self.assertLess(self.idle(holder), self.share(20))
-        asker.do("take", self.share(70))
-        holder.do("end_waiting")
-
-    @sim_only
-    def test_and_the_holder_waits_once_for_its_own_stream_since_a_real_driver_needs_that(self) -> None:
-        holder = self.start("preloaded", GPUMEM_HOLD_FACTOR="1", GPUMEM_IDLE_LIMIT="none")
-        holder.leave_idle(self.share(40))
-        holder.do("take", self.share(15))
-        holder.do("free_on_stream")
-        # This takes the last idle block back.
-        holder.do("take", self.share(15))
-        self.assertEqual(self.idle(holder), 0)
-        for expected in (1, 0):
-            before = int(holder.ask("count_stream_waits"))
-            released(self.request(holder))
-            self.assertEqual(int(holder.ask("count_stream_waits")) - before, expected)
 
     @sim_only
     def test_without_a_thread_a_process_asks_but_does_not_give(self) -> None:

@@ -2,11 +2,13 @@
 
 use super::block_cache::BlockCache;
 use super::shelf::Choice;
+use crate::device::Marker;
 use crate::driver::{Kind, Stream};
 use crate::error::{Result, unless_full};
 use crate::pool::interface::{Pool, Victims};
 use crate::pool::pending::Effort;
 use crate::source::Packing;
+use std::time::{Duration, Instant};
 
 /// The most idle blocks that one free gives back. Each can wait for the device, and hold up other threads meanwhile.
 const MOST_EVICTIONS: usize = 4;
@@ -15,9 +17,13 @@ const MOST_EVICTIONS: usize = 4;
 /// Freeing this many blocks and getting them again takes about as long, and makes room for the requests that follow.
 const BLOCKS_WORTH_A_STALL: usize = 48;
 
+/// The time that the library's own stream may take to pass a free. Only `cuCtxWaitEvent`, as in a deferred free, puts it
+/// behind a kernel.
+const GRACE: Duration = Duration::from_millis(2);
+
 impl BlockCache {
     /// Gives back a few of the blocks that the caps do not allow. Later frees take the rest. A free on a `stream` does
-    /// that without a wait.
+    /// that without waiting for a kernel.
     #[inline]
     pub(super) fn evict_excess(&self, demand: usize, stream: Option<Stream>) -> Result<()> {
         let (stock, account) = (&self.stock, &self.stock.account);
@@ -30,7 +36,7 @@ impl BlockCache {
             return Ok(());
         }
         match stream {
-            Some(stream) => self.queue_evictions(over_hold_cap, over_limit, stream),
+            Some(stream) => self.evict_in_order(over_hold_cap, over_limit, stream),
             None => self.evict(over_hold_cap, over_limit, None),
         }
     }
@@ -57,7 +63,7 @@ impl BlockCache {
 
     /// The program's stream is the second choice, since a long kernel there would keep the blocks from everyone.
     #[cold]
-    fn queue_evictions(&self, over_hold_cap: usize, over_limit: usize, programs: Stream) -> Result<()> {
+    fn evict_in_order(&self, over_hold_cap: usize, over_limit: usize, programs: Stream) -> Result<()> {
         let stock = &self.stock;
         if !stock.source.gives_back_in_order() || (stock.shelves.len() == 0 && !stock.has_unusable()) {
             return Ok(());
@@ -67,7 +73,12 @@ impl BlockCache {
         };
         stock.as_quiet_eviction(|| {
             let result = self.evict(over_hold_cap, over_limit, Some(own));
-            self.context.note_queued_evictions();
+            let has_passed = |end: Marker| end.is_passed_by(Instant::now() + GRACE);
+            if let Ok(true) = Marker::record(&self.context, own).and_then(has_passed) {
+                self.context.wait_for_side_stream()?;
+            } else {
+                self.context.note_queued_evictions();
+            }
             result
         })
     }
